@@ -1,0 +1,54 @@
+"""Who is in the cohort: the counterparts of the paper's Tables 1 and 2."""
+
+from collections.abc import Sequence
+
+import numpy as np
+import pandas as pd
+
+from rheumrisk.features.encoding import Column, first_order_columns
+from rheumrisk.variables import Variable
+
+GROUPS = {1: "cases", 0: "controls"}
+
+
+def column_values(people: pd.DataFrame, column: Column) -> pd.Series:
+    """A column as numbers, with its gaps left as they are."""
+    values = people[column.variable.name]
+    return (values if column.level is None else values.eq(column.level).where(values.notna())).astype(float)
+
+
+def summarise(people: pd.DataFrame, variables: Sequence[Variable]) -> pd.DataFrame:
+    """A row a column: its mean and spread among the people who have it. A binary's mean is a share."""
+    rows = []
+    for column in first_order_columns(variables, reference=True):
+        values = column_values(people, column)
+        quartiles = values.quantile([0.05, 0.25, 0.5, 0.75, 0.95]) * (np.nan if column.binary else 1)
+        rows.append(
+            {
+                "term": column.name,
+                "label": column.label,
+                "kind": column.variable.kind,
+                "unit": column.variable.unit,
+                "n": len(people),
+                "missing": values.isna().sum(),
+                "mean": values.mean(),
+                "sd": values.std(),
+                **dict(zip(("p05", "p25", "median", "p75", "p95"), quartiles, strict=True)),
+            }
+        )
+    return pd.DataFrame(rows)
+
+
+def characteristics(cohort: pd.DataFrame, variables: Sequence[Variable]) -> pd.DataFrame:
+    """Cases beside controls, in the whole cohort (`all`) and in each split."""
+    samples = {"all": cohort[cohort.split != "external"]} | {
+        split: people
+        for split in ("train", "validation", "test", "external")
+        if len(people := cohort[cohort.split == split])
+    }
+    parts = {
+        (sample, group): summarise(people[people.case == case], variables)
+        for sample, people in samples.items()
+        for case, group in GROUPS.items()
+    }
+    return pd.concat(parts, names=["sample", "group"]).reset_index(["sample", "group"])

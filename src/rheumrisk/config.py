@@ -1,0 +1,200 @@
+"""The study file: its schema, and errors that name the key at fault."""
+
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import Annotated, Any, Literal, Self, get_args
+
+import yaml
+from pydantic import BaseModel, Field, ValidationError, model_validator
+
+from rheumrisk.data.catalogue import catalogue
+from rheumrisk.errors import StudyError, suggestion
+from rheumrisk.models.sampler import Sampler, has_stan
+from rheumrisk.search.settings import Search
+from rheumrisk.variables import Record
+
+PAPER_CYCLES = ["2007-2008", "2009-2010", "2011-2012", "2013-2014", "2015-2016"]
+PAPER_SIMPLE_MODELS = {"age_smoking": ["age", "smoking"], "age_smoking_sex": ["age", "smoking", "male"]}
+MODELS = ["famd_ga", "first_order"]
+
+
+class Nhanes(Record):
+    cycles: list[str] = Field(PAPER_CYCLES, min_length=1)
+    external_cycles: list[str] = []
+    source: str = Field("cdc", min_length=1)
+
+    @property
+    def all_cycles(self) -> list[str]:
+        return sorted(self.cycles) + sorted(self.external_cycles)
+
+
+class Data(Record):
+    nhanes: Nhanes
+
+
+class Terms(Record):
+    order: int = Field(3, ge=1, le=3)
+    among: list[str] | None = None
+
+
+class Performance(Record):
+    replicates: int = Field(10_000, ge=100, le=100_000)
+
+
+class Study(Record):
+    format_version: Literal[1] = 1
+    results: str = Field("results/study", min_length=1)
+    seed: int = Field(2021, ge=0)
+    data: Data
+    outcome: str
+    controls: str | None = None
+    predictors: list[str] = Field(min_length=1)
+    missing: Literal["exclude", "impute"] = "exclude"
+    terms: Terms = Terms()
+    models: list[str] = Field(MODELS, min_length=1)
+    prior_scale: Annotated[float, Field(gt=0, le=1000)] = 2.5
+    search: Search = Search()
+    posterior: Sampler = Field(default_factory=Sampler)
+    performance: Performance = Performance()
+
+    @property
+    def simple_models(self) -> dict[str, list[str]]:
+        """The paper's small models for comparison, where the study has their predictors."""
+        have = set(self.predictors)
+        return {name: used for name, used in PAPER_SIMPLE_MODELS.items() if have > set(used)}
+
+    def settings(self, *keys: str) -> dict[str, Any]:
+        """Some settings as plain values, for a rule's params."""
+        return self.model_dump(mode="json", include=set(keys))
+
+    @model_validator(mode="after")
+    def _names_are_known(self) -> Self:
+        if set(self.results) & set("{}"):
+            raise ValueError("results: Snakemake cannot write to a path with { or } in it.")
+        if self.search.fitness == "stan" and not has_stan():
+            raise ValueError("search.fitness: PyStan is not installed on this machine. Use mode.")
+        _check_names("models", self.models, MODELS)
+        _check_nhanes(self)
+        _check_names("terms.among", self.terms.among or [], self.predictors)
+        return self
+
+
+def _check_nhanes(study: Study) -> None:
+    known, nhanes = catalogue(), study.data.nhanes
+    _check_names("data.nhanes.cycles", nhanes.cycles, list(known.cycles))
+    _check_names("data.nhanes.external_cycles", nhanes.external_cycles, list(known.cycles))
+    for cycle in nhanes.all_cycles:
+        if cycle in nhanes.cycles and cycle in nhanes.external_cycles:
+            raise ValueError(f"data.nhanes.external_cycles: {cycle} is among the study's own cycles.")
+        for other in set(known.cycles[cycle].overlaps) & set(nhanes.all_cycles):
+            raise ValueError(f"data.nhanes: {cycle} has the people of {other} in it. Use one of them.")
+    _check_names("outcome", [study.outcome], list(known.outcomes))
+    if study.controls is not None:
+        _check_names("controls", [study.controls], known.outcomes[study.outcome].named("control"))
+    allowed = [name for name, concept in known.concepts.items() if concept.predictor]
+    _check_names("predictors", study.predictors, allowed)
+    for name in known.concepts_for(study.outcome, study.predictors):
+        absent = known.concepts[name].absent
+        if lacking := [cycle for cycle in nhanes.all_cycles if cycle in absent]:
+            working = ", ".join(cycle for cycle in known.cycles if cycle not in absent)
+            raise ValueError(f"'{name}' is not in {lacking[0]}. The cycles that have it: {working}.")
+
+
+def _check_names(key: str, names: Sequence[str], known: Sequence[str]) -> None:
+    for name in names:
+        if name not in known:
+            raise ValueError(f"{key}: '{name}' is not known. {suggestion(name, known)}")
+        if names.count(name) > 1:
+            raise ValueError(f"{key}: '{name}' is listed twice.")
+
+
+def parse_study(settings: Mapping[str, Any]) -> Study:
+    """Validate a study's settings, raising one line about the first fault."""
+    try:
+        return Study.model_validate(settings)
+    except ValidationError as invalid:
+        # A misspelt key also leaves the right one missing, and is the more useful of the two.
+        error = min(invalid.errors(), key=lambda each: each["type"] != "extra_forbidden")
+        raise StudyError(_explain(error)) from None
+
+
+def read_settings(path: Path, overrides: Sequence[str] = ()) -> dict[str, Any]:
+    """A study file's settings, after each `KEY.PATH=VALUE` of `overrides`."""
+    try:
+        settings = _parse_yaml(path.read_bytes(), str(path))
+    except OSError as error:
+        raise StudyError(f"{path}: {error.strerror}.") from None
+    if not isinstance(settings, dict):
+        raise StudyError(f"{path} is not a study file: it needs lines such as 'outcome: ...'.")
+    for override in overrides:
+        key, equals, value = override.partition("=")
+        if not equals:
+            raise StudyError(f"--set {override}: write KEY.PATH=VALUE, as in search.ranks=2.")
+        *sections, last = key.strip().split(".")
+        section = settings
+        for name in sections:
+            section[name] = section.get(name) or {}
+            if not isinstance(section := section[name], dict):
+                raise StudyError(f"--set {override}: '{name}' has no keys under it.")
+        section[last] = _parse_yaml(value.encode(), f"--set {key}")
+    return settings
+
+
+class _Loader(yaml.SafeLoader):
+    """Refuses a key that is given twice, where YAML would keep the last in silence."""
+
+    def construct_mapping(self, node: yaml.MappingNode, deep: bool = False) -> dict[Any, Any]:
+        keys = [key.value for key, _ in node.value]
+        for position, (key, _) in enumerate(node.value):
+            if key.value in keys[:position]:
+                problem = f"'{key.value}' is given twice"
+                raise yaml.MarkedYAMLError(problem=problem, problem_mark=key.start_mark)
+        return super().construct_mapping(node, deep)
+
+
+def _parse_yaml(text: bytes, where: str) -> Any:
+    try:
+        return yaml.load(text, _Loader)
+    except yaml.MarkedYAMLError as error:
+        line = f", line {error.problem_mark.line + 1}" if error.problem_mark else ""
+        raise StudyError(f"{where}{line}: {error.problem}.") from None
+    except yaml.YAMLError:
+        raise StudyError(f"{where} is not UTF-8 text. Save it as UTF-8.") from None
+
+
+def _explain(error: Mapping[str, Any]) -> str:
+    path = [str(part) for part in error["loc"] if not isinstance(part, int)]
+    key, given = ".".join(path), error["input"]
+    match error["type"]:
+        case "extra_forbidden":
+            return f"Unknown key '{key}'. {_nearest_key(path)}"
+        case "missing":
+            return f"The study needs the key '{key}'."
+        case "value_error":
+            return f"{key}: {error['ctx']['error']}".removeprefix(": ")
+        case "literal_error":
+            choices = error["ctx"]["expected"].replace(" or ", ", ").replace("'", "").split(", ")
+            return f"{key}: '{given}' is not known. {suggestion(given, choices)}"
+        case "model_type":
+            return f"{key}: needs keys under it, not {given!r}."
+    return f"{key}: {error['msg'].removeprefix('Input ')}, not {given!r}."
+
+
+def _nearest_key(path: list[str]) -> str:
+    keys = _keys_of(Study)
+    # A right key under the wrong heading is as common as a misspelt one.
+    for key in keys:
+        if key[-1] == path[-1]:
+            return f"Did you mean '{'.'.join(key)}'?"
+    beside = [key[-1] for key in keys if len(key) == len(path) and key[-2:-1] in (path[-2:-1], ["*"])]
+    return suggestion(path[-1], beside)
+
+
+def _keys_of(kind: Any) -> list[list[str]]:
+    """The path of every key under a type, the shallow ones first. A user's own name is `*`."""
+    if isinstance(kind, type) and issubclass(kind, BaseModel):
+        fields = kind.model_fields.items()
+        below = [[name, *key] for name, field in fields for key in _keys_of(field.annotation)]
+        return [[name] for name, _ in fields] + below
+    named = ["*"] if getattr(kind, "__origin__", None) is dict else []
+    return [named + key for part in get_args(kind) for key in _keys_of(part)]

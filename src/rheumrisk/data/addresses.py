@@ -1,0 +1,33 @@
+"""What a `source` setting points to."""
+
+import re
+from pathlib import Path
+
+from rheumrisk.errors import StudyError
+
+
+def is_remote(source: str) -> bool:
+    return source == "cdc" or source.lower().startswith(("http://", "https://"))
+
+
+def without_password(text: str) -> str:
+    """Text with the credentials taken out of any address in it."""
+    return re.sub(r"(?<=://)[^/\s]*@", "", text)
+
+
+def files_in(folder: str, names: list[str]) -> list[Path]:
+    """The .xpt or .xpt.gz file of each name, in any letter case."""
+    if not Path(folder).is_dir():
+        raise StudyError(
+            f"data.nhanes.source: '{folder}' is not a folder. Give cdc, a mirror's URL or a folder."
+        )
+    present = {path.name.lower(): path for path in sorted(Path(folder).iterdir())}
+    found = {
+        name: present.get(f"{name.lower()}.xpt") or present.get(f"{name.lower()}.xpt.gz")
+        for name in names
+    }
+    if lacking := [name for name, path in found.items() if path is None]:
+        raise StudyError(
+            f"data.nhanes.source: '{folder}' has no .xpt or .xpt.gz file for {', '.join(lacking)}."
+        )
+    return [path for path in found.values() if path]

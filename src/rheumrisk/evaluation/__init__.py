@@ -1,0 +1,13 @@
+"""How well a score tells cases from controls. Every function takes the truth first."""
+
+from rheumrisk.lazy import lazy_names
+
+_HOMES = {
+    "auc": "roc",
+    "binormal_auc": "roc",
+    "bootstrap_roc": "roc",
+    "delong_auc": "delong",
+    "delong_test": "delong",
+}
+__all__ = list(_HOMES)
+__getattr__ = lazy_names(__name__, _HOMES)

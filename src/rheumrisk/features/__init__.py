@@ -1,0 +1,1 @@
+"""From predictors to the columns of a model."""

@@ -1,0 +1,120 @@
+"""A basis: everything learnt from training rows that turns predictors into a model's columns."""
+
+from collections.abc import Iterator, Sequence
+from typing import Self
+
+import numpy as np
+import pandas as pd
+
+from rheumrisk.arrays import Booleans, Floats, centre_and_scale
+from rheumrisk.features.encoding import Column, encode, first_order_columns, typical_values
+from rheumrisk.features.famd import Axes, fit_famd
+from rheumrisk.features.splines import choose_knots, curvature
+from rheumrisk.features.terms import list_terms, multiply
+from rheumrisk.variables import Record, Variable
+
+# Products are made for this many rows at a time, so that memory does not grow with rows x terms.
+BLOCK_ROWS = 4096
+
+
+class Basis(Record):
+    """Fill the gaps, form the terms and the splines' curvature, standardise, and apply loadings.
+
+    On the training rows, each resulting column has mean 0 and variance 1.
+    """
+
+    variables: list[Variable]
+    fill: dict[str, float | str]
+    terms: list[tuple[int, ...]]
+    knots: dict[str, list[float]] = {}
+    centre: list[float] = []
+    scale: list[float] = []
+    loadings: list[list[float]] | None = None
+
+    @property
+    def columns(self) -> list[Column]:
+        return first_order_columns(self.variables)
+
+    def encode(self, frame: pd.DataFrame) -> Floats:
+        """The first-order columns, in their own units."""
+        predictors = frame[[variable.name for variable in self.variables]]
+        return encode(predictors.fillna(self.fill), self.columns)
+
+    def expand(self, frame: pd.DataFrame) -> Iterator[Floats]:
+        """The terms and then the curvature, not yet standardised, in blocks of rows."""
+        x = self.encode(frame)
+        position = {column.name: index for index, column in enumerate(self.columns)}
+        for start in range(0, max(len(x), 1), BLOCK_ROWS):
+            block = x[start : start + BLOCK_ROWS]
+            curves = [curvature(block[:, position[name]], k) for name, k in self.knots.items()]
+            products = multiply(block, self.terms)
+            yield np.hstack([products, *curves]) if curves else products
+
+    def transform(self, frame: pd.DataFrame) -> Floats:
+        centre, scale = np.array(self.centre), np.array(self.scale)
+        if self.loadings is None:
+            return np.vstack([(block - centre) / scale for block in self.expand(frame)])
+        weights = np.array(self.loadings) / scale[:, None]
+        return np.vstack([(block - centre) @ weights for block in self.expand(frame)])
+
+    def select(self, mask: Booleans) -> Self:
+        """The basis with only some of its components."""
+        return self.model_copy(update={"loadings": np.array(self.loadings)[:, mask].tolist()})
+
+
+def terms_basis(
+    train: pd.DataFrame,
+    variables: Sequence[Variable],
+    order: int = 1,
+    among: Sequence[str] | None = None,
+) -> Basis:
+    """The standardised terms up to `order`."""
+    return _standardised(_unscaled(train, variables, order, among), train)
+
+
+def spline_basis(train: pd.DataFrame, variables: Sequence[Variable]) -> Basis:
+    """The first-order columns, then each number's curvature, made orthonormal to its line."""
+    linear = _unscaled(train, variables, 1, None)
+    x = linear.encode(train)
+    numbers = {each.name: i for i, each in enumerate(linear.columns) if not each.binary}
+    knots = {name: found for name, i in numbers.items() if (found := choose_knots(x[:, i]))}
+    basis = _standardised(linear.model_copy(update={"knots": knots}), train)
+    z = basis.transform(train)
+    loadings = np.eye(z.shape[1])
+    end = x.shape[1]
+    for name, positions in knots.items():
+        start, end = end, end + len(positions) - 2
+        own = [numbers[name], *range(start, end)]
+        root = np.linalg.cholesky(z[:, own].T @ z[:, own] / len(z))
+        loadings[np.ix_(own, own)] = np.linalg.inv(root).T
+    return basis.model_copy(update={"loadings": loadings.tolist()})
+
+
+def famd_basis(
+    train: pd.DataFrame, variables: Sequence[Variable], order: int, among: Sequence[str] | None
+) -> tuple[Basis, Axes]:
+    """The terms' FAMD components whose eigenvalue is above one, and all of the axes."""
+    basis = _unscaled(train, variables, order, among)
+    axes = fit_famd(basis.expand(train))
+    kept = slice(axes.above_one)
+    learnt = {
+        "centre": axes.centre.tolist(),
+        "scale": axes.scale.tolist(),
+        "loadings": (axes.vectors[:, kept] / np.sqrt(axes.eigenvalues[kept])).tolist(),
+    }
+    return basis.model_copy(update=learnt), axes
+
+
+def _unscaled(
+    train: pd.DataFrame, variables: Sequence[Variable], order: int, among: Sequence[str] | None
+) -> Basis:
+    return Basis(
+        variables=list(variables),
+        fill=dict(typical_values(train, variables)),
+        terms=list_terms(first_order_columns(variables), order, among),
+    )
+
+
+def _standardised(basis: Basis, train: pd.DataFrame) -> Basis:
+    centre, scale = centre_and_scale(np.vstack(list(basis.expand(train))))
+    return basis.model_copy(update={"centre": centre.tolist(), "scale": scale.tolist()})

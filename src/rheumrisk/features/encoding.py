@@ -1,0 +1,90 @@
+"""Predictors as first-order columns: numbers, binaries, and a dummy for each level of a factor."""
+
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from rheumrisk.arrays import Floats
+from rheumrisk.variables import Variable
+
+
+@dataclass(frozen=True)
+class Column:
+    name: str
+    label: str
+    variable: Variable
+    level: str | None = None
+
+    @property
+    def binary(self) -> bool:
+        return self.variable.kind != "number"
+
+
+def first_order_columns(variables: Sequence[Variable], reference: bool = False) -> list[Column]:
+    """The columns in order, dummies last. A reference level has one only if `reference` is set.
+
+    A dummy takes its level's name (`black`), unless that would be unclear (`grade=2`).
+    """
+    uses = Counter(name for variable in variables for name in (variable.name, *variable.levels))
+    columns = [Column(each.name, each.label, each) for each in variables if each.kind != "factor"]
+    for variable in variables:
+        clear = all(uses[level] == 1 and level.isidentifier() for level in variable.levels)
+        for level, label in list(variable.levels.items())[0 if reference else 1 :]:
+            if clear:
+                columns.append(Column(level, label, variable, level))
+            else:
+                name = f"{variable.name}={level}"
+                columns.append(Column(name, f"{variable.label}: {label}", variable, level))
+    return columns
+
+
+def encode(frame: pd.DataFrame, columns: Sequence[Column]) -> Floats:
+    """The columns' values for rows that have no gaps and no unknown levels."""
+    matrix = np.empty((len(frame), len(columns)), order="F")
+    for index, column in enumerate(columns):
+        values = frame[column.variable.name]
+        if values.isna().any():
+            raise ValueError(f"'{column.variable.name}' has missing values")
+        if column.level is None:
+            matrix[:, index] = values
+            continue
+        levels = values.astype(str)
+        if len(unknown := levels[~levels.isin(column.variable.levels)]):
+            raise ValueError(
+                f"'{column.variable.name}' has the level '{unknown.iloc[0]}'; "
+                f"the known ones are {', '.join(column.variable.levels)}"
+            )
+        matrix[:, index] = levels == column.level
+    if not np.isfinite(matrix).all():
+        raise ValueError("the predictors have infinite values")
+    return matrix
+
+
+def typical_values(frame: pd.DataFrame, variables: Sequence[Variable]) -> Mapping[str, float | str]:
+    """Each number's median, and the commonest value of each binary and factor."""
+    typical: dict[str, float | str] = {}
+    for variable in variables:
+        values = frame[variable.name].dropna()
+        if values.empty:
+            raise ValueError(f"'{variable.name}' has no values in the training rows")
+        middle = values.median() if variable.kind == "number" else values.mode().iloc[0]
+        typical[variable.name] = str(middle) if variable.kind == "factor" else float(middle)
+    return typical
+
+
+def infer_variables(frame: pd.DataFrame) -> list[Variable]:
+    """Describe a frame by its values. Text and categories are factors, commonest level first."""
+    variables = []
+    for name, values in frame.items():
+        name = str(name)
+        if pd.api.types.is_numeric_dtype(values):
+            binary = values.dropna().isin((0, 1)).all()
+            variables.append(Variable(name=name, label=name, kind="binary" if binary else "number"))
+        else:
+            counts = values.dropna().astype(str).value_counts().sort_index()
+            levels = {level: level for level in counts.sort_values(ascending=False, kind="stable").index}
+            variables.append(Variable(name=name, label=name, kind="factor", levels=levels))
+    return variables

@@ -1,0 +1,1 @@
+"""Logistic models: their modes, their posteriors and their saved form."""

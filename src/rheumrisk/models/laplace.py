@@ -1,0 +1,60 @@
+"""The normal approximation at the mode, corrected by Pareto-smoothed importance sampling."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from arviz_stats.base import array_stats
+
+from rheumrisk.arrays import Booleans, Floats
+from rheumrisk.models.logistic import Mode, Prior, pointwise_log_likelihood
+
+# Tails heavier than the posterior's keep the importance weights bounded.
+DEGREES_OF_FREEDOM = 30
+_VALUES_AT_ONCE = 2**18
+
+
+@dataclass(frozen=True)
+class Resampled:
+    draws: Floats
+    pareto_k: float
+    effective_draws: float
+
+
+def sample(
+    design: Floats, y: Booleans, prior: Prior, mode: Mode, *, draws: int, effort: int, seed: int
+) -> Resampled:
+    """Weigh proposals against the true posterior and resample them (Vehtari et al. 2024).
+
+    Each step of `effort` first moves the proposal to the weighted mean and covariance.
+    """
+    random = np.random.default_rng(seed)
+    centre, root = mode.coefficients, mode.root
+    count = max(4 * draws, 8000)
+    freedom = DEGREES_OF_FREEDOM / 2**effort
+    for rounds_left in reversed(range(2 * effort + 1)):
+        standard = random.standard_normal((count, len(centre)))
+        standard /= np.sqrt(random.chisquare(freedom, (count, 1)) / freedom)
+        proposals = centre + standard @ root.T
+        log_proposal = -(freedom + len(centre)) / 2 * np.log1p((standard**2).sum(axis=1) / freedom)
+        # ArviZ's function takes log likelihoods to leave out, and so negates its argument.
+        log_weights, k = array_stats.psislw(log_proposal - _log_posterior(design, y, prior, proposals))
+        weights = np.exp(log_weights)
+        weights /= weights.sum()
+        effective = 1 / (weights @ weights)
+        if rounds_left:
+            trust = effective / (effective + 2 * len(centre))
+            centre = weights @ proposals
+            spread = (proposals - centre).T * weights @ (proposals - centre)
+            root = np.linalg.cholesky(trust * spread + (1 - trust) * root @ root.T)
+    positions = (random.random() + np.arange(draws)) / draws
+    chosen = np.searchsorted(np.cumsum(weights), positions).clip(max=count - 1)
+    return Resampled(proposals[random.permutation(chosen)], float(k), float(min(effective, draws)))
+
+
+def _log_posterior(design: Floats, y: Booleans, prior: Prior, proposals: Floats) -> Floats:
+    density: Floats = -((proposals - prior.mean) ** 2) @ prior.precision / 2
+    at_once = max(16, _VALUES_AT_ONCE // len(y))
+    for start in range(0, len(proposals), at_once):
+        block = slice(start, start + at_once)
+        density[block] += pointwise_log_likelihood(y, proposals[block] @ design.T).sum(axis=1)
+    return density

@@ -1,0 +1,108 @@
+"""The posterior mode of a logistic regression with independent normal priors."""
+
+from dataclasses import dataclass, field
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from rheumrisk.arrays import Floats
+
+# A prior's standard deviation, in log odds for one standard deviation of a column.
+WEAK_SCALE = 2.5
+FLAT_SCALE = 1000.0
+INTERCEPT_SCALE = 10.0
+
+_MOST_STEPS = 200
+# Newton's squared decrement: the remaining error, in squared standard errors.
+_TOLERANCE = 1e-9
+
+
+@dataclass(frozen=True)
+class Prior:
+    """Normal priors on the coefficients, the intercept's first."""
+
+    mean: Floats
+    sd: Floats
+
+    @property
+    def precision(self) -> Floats:
+        return 1 / self.sd**2
+
+
+def centred_prior(columns: int, scale: ArrayLike = WEAK_SCALE) -> Prior:
+    """Priors about zero, for standardised columns and a vaguer intercept."""
+    sd = np.broadcast_to(np.asarray(scale, dtype=float), columns)
+    return Prior(np.zeros(columns + 1), np.append(sd.max(initial=INTERCEPT_SCALE), sd))
+
+
+@dataclass(frozen=True)
+class Mode:
+    """The coefficients at the mode, and the negative log posterior's Hessian there."""
+
+    coefficients: Floats
+    hessian: Floats = field(repr=False)
+    log_likelihood: float
+
+    @property
+    def covariance(self) -> Floats:
+        return np.linalg.inv(self.hessian)
+
+    @property
+    def root(self) -> Floats:
+        """The matrix that turns standard normal values into draws about the mode."""
+        return np.linalg.inv(np.linalg.cholesky(self.hessian)).T
+
+
+def with_intercept(x: Floats) -> Floats:
+    return np.column_stack([np.ones(len(x)), x])
+
+
+def log_odds(x: Floats, coefficients: Floats) -> Floats:
+    """The linear predictor of columns that have no intercept among them."""
+    predicted: Floats = coefficients[0] + x @ coefficients[1:]
+    return predicted
+
+
+def risk_from(log_odds: Floats) -> Floats:
+    """The logistic function, without overflow."""
+    return 1 / (1 + np.exp(-np.maximum(log_odds, -700)))
+
+
+def pointwise_log_likelihood(y: Floats, log_odds: Floats) -> Floats:
+    against = (1 - 2 * y) * log_odds
+    return -np.maximum(against, 0) - np.log1p(np.exp(-np.abs(against)))
+
+
+def fit_mode(
+    design: Floats,
+    y: ArrayLike,
+    prior: Prior,
+    weight: Floats | float = 1.0,
+    offset: Floats | float = 0.0,
+    start: Floats | None = None,
+) -> Mode:
+    """Newton's method, halving any step that would lower the posterior. `design` has the intercept."""
+    outcome = np.asarray(y, dtype=float)
+
+    def evaluate(at: Floats) -> tuple[Floats, float, float]:
+        predicted = design @ at + offset
+        likelihood = float(np.sum(weight * pointwise_log_likelihood(outcome, predicted)))
+        return predicted, likelihood, likelihood - prior.precision @ (at - prior.mean) ** 2 / 2
+
+    coefficients = np.zeros(design.shape[1]) if start is None else start
+    predicted, likelihood, density = evaluate(coefficients)
+    for _ in range(_MOST_STEPS):
+        risk = risk_from(predicted)
+        gradient = (weight * (outcome - risk)) @ design
+        gradient -= prior.precision * (coefficients - prior.mean)
+        scaled = design * np.sqrt(weight * risk * (1 - risk))[:, None]
+        hessian = scaled.T @ scaled + np.diag(prior.precision)
+        step = np.linalg.solve(hessian, gradient)
+        if gradient @ step < _TOLERANCE:
+            return Mode(coefficients + step, hessian, likelihood)
+        # The slack lets through a last step whose gain is lost in rounding.
+        while (trial := evaluate(coefficients + step))[2] < density - 1e-12 * abs(density):
+            step = step / 2
+        coefficients = coefficients + step
+        predicted, likelihood, density = trial
+    raise ArithmeticError(f"the logistic fit did not converge in {_MOST_STEPS} Newton steps")

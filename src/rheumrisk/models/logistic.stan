@@ -1,0 +1,24 @@
+// Logistic regression with independent normal priors. The sampler moves in coordinates in which
+// the posterior is close to a standard normal, so it needs few steps and no adapted metric.
+data {
+  int<lower=1> N;
+  int<lower=1> K;                    // coefficients, the intercept first
+  matrix[N, K] counts;               // the design in whole units, which PyStan passes on faster
+  vector[K] unit;
+  array[N] int<lower=0, upper=1> y;
+  vector[K] prior_mean;
+  vector<lower=0>[K] prior_sd;
+  vector[K] mode;
+  matrix[K, K] root;                 // root * root' is the inverse Hessian at the mode
+}
+transformed data {
+  matrix[N, K] x = diag_post_multiply(counts, unit);
+}
+parameters {
+  vector[K] z;
+}
+model {
+  vector[K] beta = mode + root * z;
+  beta ~ normal(prior_mean, prior_sd);
+  y ~ bernoulli_logit_glm(x, 0, beta);
+}

@@ -1,0 +1,166 @@
+"""Sampling with PyStan. No other module imports it."""
+
+import dataclasses
+import io
+import multiprocessing
+import os
+import re
+import shutil
+import signal
+import subprocess
+import sys
+import tempfile
+import threading
+from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
+from contextlib import redirect_stderr, redirect_stdout
+from functools import cache
+from pathlib import Path
+from typing import Any
+from unittest import mock
+
+import httpstan.cache
+import httpstan.models
+import numpy as np
+import stan
+
+from rheumrisk.arrays import Booleans, Floats
+from rheumrisk.errors import StudyError
+from rheumrisk.files import locked
+from rheumrisk.models.logistic import Mode, Prior, centred_prior
+from rheumrisk.progress import Progress, log
+
+PROGRAM = Path(__file__).with_name("logistic.stan").read_text()
+# The design is sent as whole numbers up to this size, which keeps nine digits of each column.
+_LARGEST_COUNT = 1e9
+
+
+def compile_program() -> None:
+    """Compile the program unless it is in the user's cache. Safe to call from many processes."""
+    folder = httpstan.cache.model_directory(httpstan.models.calculate_model_name(PROGRAM))
+    # httpstan would take the file left by an interrupted compile for a finished one.
+    finished = folder / "finished"
+    if finished.exists():
+        return
+    with locked(folder.with_suffix(".lock")), tempfile.TemporaryDirectory() as scratch:
+        if finished.exists():
+            return
+        log.info("Compiling the Stan program. This takes about a minute, once.")
+        shutil.rmtree(folder, ignore_errors=True)
+        # In a process of its own, because the compiler litters the working directory.
+        command = [sys.executable, "-c", f"import {__name__} as module; module._built(1)"]
+        done = subprocess.run(command, cwd=scratch, capture_output=True, text=True, check=False)
+        if done.returncode:
+            log.debug(done.stderr)
+            raise StudyError(
+                "Stan's program did not compile; it needs a C++ compiler and 2 GB of memory. "
+                "Install g++, or set posterior.method: laplace."
+            )
+        finished.touch()
+
+
+@cache
+def start_workers(count: int) -> ProcessPoolExecutor:
+    """The processes that run chains. httpstan's own pool takes every core, granted or not."""
+    pool = ProcessPoolExecutor(count, multiprocessing.get_context("fork"), _follow_parent)
+    pool.submit(int).result()
+    return pool
+
+
+def sample(
+    design: Floats,
+    y: Booleans,
+    prior: Prior,
+    mode: Mode,
+    *,
+    chains: int,
+    draws: int,
+    effort: int,
+    seed: int,
+    cores: int,
+) -> tuple[Floats, Booleans]:
+    """Coefficients by chain and draw, and which draws diverged. `effort` is 0, 1 or 2."""
+    compile_program()
+    settings = {
+        "num_chains": chains,
+        "num_samples": draws,
+        "num_warmup": (60, 120, 1000)[effort],
+        "delta": (0.8, 0.9, 0.99)[effort],
+    }
+    if effort < 2:
+        # A window of no length never ends, so only the step size is adapted.
+        settings |= {"init_buffer": 0, "window": 0, "term_buffer": 0}
+    data = _data(design, y, prior, mode.coefficients, mode.root)
+    fits: dict[str, bytes] = {}
+
+    def run() -> Any:
+        model = dataclasses.replace(_built(design.shape[1]), data=data, random_seed=seed)
+        return model.sample(**settings)
+
+    # Fits are kept in memory, since httpstan's cache would keep every one for ever. The thread
+    # gives PyStan an event loop of its own, which it lacks in a notebook.
+    with (
+        mock.patch("httpstan.services_stub.executor", start_workers(min(cores, chains))),
+        mock.patch("httpstan.cache.dump_fit", lambda fit, name: fits.update({name: fit})),
+        mock.patch("httpstan.cache.load_fit", fits.__getitem__),
+        redirect_stdout(io.StringIO()),
+        redirect_stderr(_SamplingProgress()),
+        ThreadPoolExecutor(1) as thread,
+    ):
+        try:
+            fit = thread.submit(run).result()
+        except BaseException:
+            start_workers.cache_clear()
+            raise
+
+    def by_chain(name: str) -> Floats:
+        # PyStan interleaves the chains along its last axis.
+        return np.asarray(fit[name]).reshape(-1, draws, chains).transpose(2, 1, 0)
+
+    return mode.coefficients + by_chain("z") @ mode.root.T, by_chain("divergent__")[..., 0] > 0
+
+
+def _data(design: Floats, y: Booleans, prior: Prior, mode: Floats, root: Floats) -> dict[str, Any]:
+    unit = np.abs(design).max(axis=0).clip(min=1e-100) / _LARGEST_COUNT
+    return {
+        "N": len(y),
+        "K": len(mode),
+        "counts": np.rint(design / unit).astype(int).tolist(),
+        "unit": unit.tolist(),
+        "y": y.astype(int).tolist(),
+        "prior_mean": prior.mean.tolist(),
+        "prior_sd": prior.sd.tolist(),
+        "mode": mode.tolist(),
+        "root": root.tolist(),
+    }
+
+
+@cache
+def _built(width: int) -> Any:
+    """The program, built on one row: `stan.build` would copy real data three times over."""
+    row = np.ones((1, width))
+    return stan.build(PROGRAM, _data(row, row[:, 0] > 0, centred_prior(width - 1), row[0], np.eye(width)))
+
+
+def _follow_parent() -> None:
+    """Make a worker end on Ctrl-C and when its parent dies. httpstan's workers outlive both."""
+    signal.signal(signal.SIGINT, signal.SIG_DFL)
+
+    def wait_and_leave() -> None:
+        if parent := multiprocessing.parent_process():
+            parent.join()
+        os._exit(1)
+
+    threading.Thread(target=wait_and_leave, daemon=True).start()
+
+
+class _SamplingProgress(io.StringIO):
+    """Takes the place of PyStan's console, and passes on only how far it is."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._progress = Progress(every_seconds=5)
+
+    def write(self, text: str) -> int:
+        if percent := re.search(r"\d+%", text):
+            self._progress.report("Sampling: %s", percent[0])
+        return len(text)

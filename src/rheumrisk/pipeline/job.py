@@ -1,0 +1,47 @@
+"""The frame around each job's script: its log, its place in the run, and errors in plain words."""
+
+import errno
+import logging
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from threadpoolctl import threadpool_limits
+
+from rheumrisk.errors import StudyError
+from rheumrisk.pipeline.run import job_of_run, record_error
+
+log = logging.getLogger("rheumrisk")
+
+
+@contextmanager
+def job(log_path: object) -> Iterator[None]:
+    """Run a job's work. BLAS gets one thread, so that no result depends on the cores granted."""
+    console, file = logging.StreamHandler(), logging.FileHandler(str(log_path))
+    console.setLevel(logging.INFO)
+    file.setFormatter(logging.Formatter("%(asctime)s %(message)s"))
+    log.setLevel(logging.DEBUG)
+    log.handlers, log.propagate, logging.raiseExceptions = [console, file], False, False
+    try:
+        with job_of_run(), threadpool_limits(1):
+            log.debug("Started")
+            yield
+            log.debug("Finished")
+    except KeyboardInterrupt:
+        sys.exit(130)
+    except Exception as error:
+        log.debug("The job failed.", exc_info=True)
+        message = _in_plain_words(error, str(log_path))
+        log.error("Error: %s", message)
+        record_error(message)
+        sys.exit(1)
+
+
+def _in_plain_words(error: Exception, log_path: str) -> str:
+    if isinstance(error, StudyError):
+        return str(error)
+    if isinstance(error, OSError) and error.errno in (errno.ENOSPC, errno.EDQUOT):
+        return "The disk is full. Free some space and run the same command again."
+    if isinstance(error, MemoryError):
+        return "The job ran out of memory. Give it more, or use fewer terms or rows."
+    return f"{type(error).__name__}: {error} (details in {log_path})"

@@ -1,0 +1,108 @@
+"""One live run a results folder, and no job of an earlier run beside it.
+
+Snakemake's own lock outlives a killed run, so the profiles turn it off. These locks are the
+kernel's: the run holds one, and its jobs share another.
+"""
+
+import fcntl
+import getpass
+import os
+import subprocess
+import sys
+import time
+import uuid
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager, suppress
+from pathlib import Path
+
+from rheumrisk.errors import StudyError
+from rheumrisk.files import locked, write_atomically
+
+# Jobs inherit this, under Slurm too: the run's token, a colon, and its folder.
+_VARIABLE = "RHEUMRISK_RUN"
+_held_until_exit = ExitStack()
+
+
+def begin_run(results: str, slurm_name: str | None) -> None:
+    """Take the results folder for this process, whose Slurm jobs, if any, are named `slurm_name`."""
+    folder = Path(results, ".run").resolve()
+    try:
+        _held_until_exit.enter_context(locked(folder / "run.lock", fcntl.LOCK_EX | fcntl.LOCK_NB))
+    except BlockingIOError:
+        raise StudyError(
+            f"Another run is at work in {results}. Wait for it to end, or stop it first."
+        ) from None
+    token = uuid.uuid4().hex
+    write_atomically(folder / "token", token.encode())
+    os.environ[_VARIABLE] = f"{token}:{folder}"
+    (folder / "errors").unlink(missing_ok=True)
+
+    record = folder / "slurm-name"
+    if record.exists():
+        _cancel_slurm_jobs(record.read_text())
+        record.unlink()
+    if slurm_name:
+        write_atomically(record, slurm_name.encode())
+    if _is_held(folder / "jobs.lock"):
+        print("Waiting for the jobs of an interrupted run to stop.", file=sys.stderr)
+        with locked(folder / "jobs.lock"):
+            pass
+
+
+def is_live(results: str) -> bool:
+    lock = Path(results, ".run", "run.lock")
+    return lock.exists() and _is_held(lock, fcntl.LOCK_SH)
+
+
+@contextmanager
+def job_of_run() -> Iterator[None]:
+    """Keep a later run waiting while this job lives."""
+    with ExitStack() as held:
+        if folder := _run_folder():
+            held.enter_context(locked(folder / "jobs.lock", fcntl.LOCK_SH))
+        stop_if_replaced()
+        yield
+
+
+def stop_if_replaced() -> None:
+    """End a job whose run was killed and has been started again."""
+    if (folder := _run_folder()) and not os.environ[_VARIABLE].startswith((folder / "token").read_text()):
+        raise SystemExit("This job belongs to an interrupted run, and gives way to the new one.")
+
+
+def record_error(message: str) -> None:
+    """Keep a job's error, to be shown again below Snakemake's own account of the failure."""
+    if folder := _run_folder():
+        with suppress(OSError), (folder / "errors").open("a") as errors:
+            errors.write(message + "\n")
+
+
+def show_errors() -> None:
+    if (folder := _run_folder()) and (folder / "errors").exists():
+        for message in dict.fromkeys((folder / "errors").read_text().splitlines()):
+            print(f"Error: {message}", file=sys.stderr)
+
+
+def _run_folder() -> Path | None:
+    return Path(os.environ[_VARIABLE].split(":", 1)[1]) if _VARIABLE in os.environ else None
+
+
+def _is_held(path: Path, mode: int = fcntl.LOCK_EX) -> bool:
+    try:
+        with locked(path, mode | fcntl.LOCK_NB):
+            return False
+    except BlockingIOError:
+        return True
+
+
+def _cancel_slurm_jobs(name: str) -> None:
+    """Cancel what a killed run left in the queue, and wait until it has gone."""
+    theirs = [f"--name={name}", f"--user={getpass.getuser()}"]
+    # Where Slurm cannot be asked, the token and the jobs' lock still keep such a job out.
+    with suppress(OSError, subprocess.SubprocessError):
+        listing = ["squeue", "--noheader", "--format=%i", *theirs]
+        if left := subprocess.check_output(listing, text=True, timeout=60).split():
+            print(f"Cancelling the interrupted run's Slurm jobs: {', '.join(left)}", file=sys.stderr)
+            subprocess.run(["scancel", *theirs], check=True, timeout=60)
+            while subprocess.check_output(listing, timeout=60).strip():
+                time.sleep(1)

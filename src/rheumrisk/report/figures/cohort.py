@@ -1,0 +1,91 @@
+"""Who was studied: the counterparts of the paper's Figures 2 and 3."""
+
+from textwrap import fill
+from typing import Any
+
+import pandas as pd
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+from matplotlib.ticker import PercentFormatter
+
+from rheumrisk.report import theme
+from rheumrisk.report.results import SAMPLE_LABELS, Results
+
+MOST_PANELS = 24
+_ARROW = {"arrowstyle": "-|>", "color": theme.GREY, "linewidth": 0.9, "shrinkA": 0, "shrinkB": 0}
+
+
+def flow(results: Results) -> Figure:
+    steps = results["flow"]
+    lost = steps[steps.excluded > 0]
+    lines = [f"{count:>7,}  {step}" for step, count in zip(lost.step, lost.excluded, strict=True)]
+    listed = 0.135 * len(lines) + 0.55
+    figure = theme.canvas(listed + 2.5)
+    axes = figure.add_subplot(xlim=(0, 1), ylim=(listed + 2.4, 0))
+    axes.set_axis_off()
+
+    def box(x: float, y: float, text: str, colour: str = "#E6F1F8", **style: Any) -> None:
+        frame = {"boxstyle": "round,pad=0.6", "facecolor": colour, "edgecolor": theme.GREY}
+        axes.text(x, y, text, bbox=frame, **({"ha": "center", "va": "center"} | style))
+
+    def arrow(start: tuple[float, float], end: tuple[float, float]) -> None:
+        axes.annotate("", end, start, arrowprops=_ARROW, zorder=0)
+
+    def counts(sample: str) -> str:
+        cases, controls = results.rows("characteristics", sample=sample).groupby("group").n.first()
+        return f"{cases + controls:,} people\n{cases:,} cases, {controls:,} controls"
+
+    source = fill(results.description.source, 36)
+    box(0.22, 0.3, f"{source[0].upper()}{source[1:]}\n{steps.remaining.iloc[0]:,} people")
+    middle, cohort = 0.55 + listed / 2, listed + 0.85
+    arrow((0.22, 0.4), (0.22, cohort - 0.27))
+    arrow((0.22, middle), (0.405, middle))
+    excluded = "\n".join([f"{lost.excluded.sum():>7,}  excluded, in this order:", *lines])
+    box(0.42, middle, excluded, "#F5F5F5", ha="left", family="monospace", size=7)
+    box(0.22, cohort, f"Cohort: {counts('all')}")
+    for x, split in zip((0.22, 0.52, 0.82), ("train", "validation", "test"), strict=True):
+        axes.plot([0.22, 0.22, x], [cohort, cohort + 0.45, cohort + 0.45], color=theme.GREY, lw=0.9)
+        arrow((x, cohort + 0.45), (x, cohort + 0.83))
+        box(x, cohort + 1.1, f"{SAMPLE_LABELS[split]}: {counts(split)}")
+    return figure
+
+
+def predictors(results: Results) -> Figure:
+    table = results.rows("characteristics", sample="all")
+    kinds = [kind for kind in ("binary", "factor") if (table.kind == kind).any()]
+    numbers = table[table.kind == "number"].term.unique()[:MOST_PANELS]
+    bars = max((table[table.kind == kind].term.nunique() for kind in kinds), default=0)
+    heights = [0.9 + 0.24 * min(bars, 40) if kinds else 0.01, 0.3 + 1.6 * -(-len(numbers) // 6)]
+    figure = theme.canvas(sum(heights))
+    top, bottom = figure.subfigures(2, 1, height_ratios=heights)
+    letters = iter("ABC")
+    for axes, kind in zip(theme.panels(top, len(kinds), 2), kinds, strict=True):
+        _shares(axes, table[table.kind == kind].groupby("group").head(40))
+        theme.title(axes, next(letters), "Yes-or-no predictors" if kind == "binary" else "Categories")
+    if kinds:
+        top.axes[0].legend(loc="best")
+    if len(numbers):
+        bottom.suptitle(f"{next(letters)}  Numbers", x=0.01, ha="left", weight="bold", size=9)
+    for axes, term in zip(theme.panels(bottom, len(numbers), 6), numbers, strict=True):
+        _boxes(axes, table[table.term == term])
+    return figure
+
+
+def _shares(axes: Axes, table: pd.DataFrame) -> None:
+    for shift, (group, colour) in zip((-0.19, 0.19), theme.GROUP_COLOURS.items(), strict=True):
+        rows = table[table.group == group]
+        positions = theme.name_rows(axes, list(rows.label))
+        axes.barh(positions + shift, rows["mean"], 0.36, color=colour, label=group.capitalize())
+    axes.xaxis.set_major_formatter(PercentFormatter(1, decimals=0))
+    axes.set_xlabel("Share of the group")
+
+
+def _boxes(axes: Axes, table: pd.DataFrame) -> None:
+    for position, row in enumerate(table.itertuples()):
+        colour = theme.GROUP_COLOURS[row.group]
+        axes.vlines(position, row.p05, row.p95, colour, linewidth=1)
+        axes.bar(position, row.p75 - row.p25, 0.6, row.p25, color=colour)
+        axes.plot(position, row.median, "o", color="white", markeredgecolor="black", markersize=3.5)
+    axes.use_sticky_edges = False
+    axes.set_xticks([0, 1], [group.capitalize() for group in table.group], size=6.5)
+    axes.set_ylabel(fill(theme.with_unit(table.label.iloc[0], table.unit.iloc[0]), 22), size=7)

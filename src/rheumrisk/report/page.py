@@ -1,0 +1,62 @@
+"""The report: one HTML file that needs nothing else."""
+
+import base64
+import platform
+from importlib import metadata
+from pathlib import Path
+
+import jinja2
+import pandas as pd
+import yaml
+
+from rheumrisk.config import Study
+from rheumrisk.data.addresses import without_password
+from rheumrisk.data.planted import PLANTED
+from rheumrisk.report import formats, published
+from rheumrisk.report.results import MODEL_LABELS, SAMPLE_LABELS, Results
+
+PACKAGES = [
+    "rheumrisk", "snakemake", "numpy", "pandas", "scipy", "numba", "scikit-learn", "glum",
+    "pyreadstat", "pystan", "httpstan", "arviz", "mpi4py", "matplotlib",
+]  # fmt: skip
+
+
+def render_report(study: Study, results: Results, figures: list[str]) -> str:
+    pictures = {Path(path).stem: Path(path) for path in figures}
+
+    def picture(name: str) -> str:
+        return "data:image/svg+xml;base64," + base64.b64encode(pictures[name].read_bytes()).decode()
+
+    environment = jinja2.Environment(
+        loader=jinja2.PackageLoader("rheumrisk.report"),
+        autoescape=True,
+        undefined=jinja2.StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
+    styles = (formats.number, formats.count, formats.percent, formats.interval, formats.summary)
+    environment.filters |= {style.__name__: style for style in styles}
+    environment.filters["records"] = lambda table: table.to_dict("records")
+    environment.tests["blank"] = pd.isna
+    settings = yaml.safe_dump(study.model_dump(mode="json"), sort_keys=False, default_flow_style=None)
+    repeats = published.repeats_the_paper(study, results)
+    environment.globals |= {
+        "study": study,
+        "results": results,
+        "about": results.description,
+        "picture": picture,
+        "span": formats.span,
+        "models": MODEL_LABELS,
+        "samples": SAMPLE_LABELS,
+        "planted": PLANTED,
+        "paper": published.beside_the_paper(results) if repeats else [],
+        "settings": without_password(settings),
+        "versions": _versions(),
+    }
+    return environment.get_template("report.html").render()
+
+
+def _versions() -> dict[str, str]:
+    installed = {each.name.lower(): each.version for each in metadata.distributions()}
+    found = {name: installed[name] for name in PACKAGES if name in installed}
+    return found | {"Python": platform.python_version()}

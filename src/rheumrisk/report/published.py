@@ -1,0 +1,59 @@
+"""The figures that Lufkin et al. (2021) print, beside a study's own."""
+
+from typing import Any
+
+from rheumrisk.config import PAPER_CYCLES, Study
+from rheumrisk.report.formats import count, interval, number, percent
+from rheumrisk.report.results import MODEL_LABELS, Results
+
+PREDICTORS = {
+    "age", "bmi", "phq", "sleep", "ipr", "systolic", "male", "ethnicity", "diabetes", "gout", "smoking",
+}  # fmt: skip
+SMOOTHED_AUCS = {
+    ("famd_ga", "test"): "0.805 (0.781–0.829)",
+    ("famd_ga", "validation"): "0.826 (0.801–0.850)",
+    ("first_order", "validation"): "0.823",
+    ("age_smoking", "validation"): "0.748",
+    ("age_smoking_sex", "validation"): "0.772",
+}
+ODDS_RATIOS = {
+    "age": "1.064 (1.053–1.076)",
+    "bmi": "1.020 (1.009–1.031)",
+    "age:age": "1.064 (1.053–1.075)",
+    "age:bmi": "1.065 (1.054–1.077)",
+    "male:other_non_hispanic": "0.949 (0.916–0.980)",
+}
+
+
+def repeats_the_paper(study: Study, results: Results) -> bool:
+    return (
+        study.data.nhanes is not None
+        and sorted(study.data.nhanes.cycles) == PAPER_CYCLES
+        and (study.outcome, study.controls) == ("rheumatoid_arthritis", "no_arthritis")
+        and set(study.predictors) == PREDICTORS
+        and (study.terms.order, study.terms.among, study.missing) == (3, None, "exclude")
+        and "famd_ga" in study.models
+        and not results.description.simulated
+    )
+
+
+def beside_the_paper(results: Results) -> list[tuple[str, str, str]]:
+    """What was measured, our figure, and the paper's."""
+    components = results["components"]
+    male: Any = results.row("characteristics", sample="all", group="cases", term="male")
+    rows = [
+        ("People", count(results["flow"].remaining.iloc[-1]), "17,366"),
+        ("Men among the cases", percent(male["mean"]), "41.4%"),
+        ("Terms", count(len(results["reconstruction"])), "489"),
+        ("Components with an eigenvalue above one", count(len(components)), "52"),
+        ("Their share of the variance", percent(components.share.sum()), "92.3%"),
+        ("Components selected", count(components.selected.sum()), "33"),
+    ]
+    for (model, sample), printed in SMOOTHED_AUCS.items():
+        ours = interval(results.row("performance", model=model, sample=sample), "binormal_auc")
+        rows.append((f"Smoothed AUC, {sample} rows: {MODEL_LABELS[model].lower()}", ours, printed))
+    for term, printed in ODDS_RATIOS.items():
+        row: Any = results.row("reconstruction", term=term)
+        ours = f"{number(row.odds_ratio)} ({number(row.low_99)}–{number(row.high_99)})"
+        rows.append((f"Eq. 8 odds ratio for one SD (99% HDI): {row.label}", ours, printed))
+    return rows

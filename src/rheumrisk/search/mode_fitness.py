@@ -1,0 +1,63 @@
+"""The fast fitness: each subset's posterior mode in place of a sampled posterior."""
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from rheumrisk.arrays import Booleans, Floats
+from rheumrisk.models.logistic import FLAT_SCALE, fit_mode
+from rheumrisk.search.fitness import Fitness
+from rheumrisk.search.mode_kernel import climb, start_climbers
+from rheumrisk.search.sketch import exact_surface, sketched_surface
+
+# The error allowed in a typical row's log odds, given a million case-control pairs to validate on.
+# With fewer pairs a swap of one moves the AUC further, so the allowance falls to the smallest.
+LOG_ODDS_ERROR, SMALLEST_ERROR = 5e-4, 5e-6
+# A sketch's top is only near the true one, so climbing it any closer would be wasted.
+SKETCH_SLACK = 200
+SKETCH_ROWS_A_COLUMN = 24
+
+
+class ModeFitness(Fitness):
+    """Boolean rows in, smoothed validation AUCs out, within 2e-4 of a float64 fit's.
+
+    A score's last digits may depend on the candidates that share its chunk.
+    """
+
+    def __init__(
+        self,
+        x_train: ArrayLike,
+        y_train: ArrayLike,
+        x_validation: ArrayLike,
+        y_validation: ArrayLike,
+        prior_scale: float = FLAT_SCALE,
+    ) -> None:
+        super().__init__(x_train, y_train, x_validation, y_validation, prior_scale)
+        rows, width = self._design.shape
+        # Large chunks spread the cost of a call. With many rows, small ones share out more evenly.
+        self.chunk_size = 64 if rows < 30_000 else 16
+        self._full = fit_mode(self._design, self._y, self._prior)
+        self._exact = exact_surface(self._design, self._y, self._prior)
+        sample = max(SKETCH_ROWS_A_COLUMN * width, rows // 16)
+        worthwhile = rows > 3 * sample
+        self._sketch = (
+            sketched_surface(self._design, self._y, self._full, sample) if worthwhile else None
+        )
+        pairs = self._controls * (len(self._validation) - self._controls)
+        error = max(SMALLEST_ERROR, LOG_ODDS_ERROR * min(1, pairs / 1e6))
+        self._tolerance = error**2 * self._full.hessian[0, 0]
+        self._validation = np.ascontiguousarray(self._validation.T, dtype=np.float32)
+
+    def _predict(self, active: Booleans) -> Floats:
+        climbers = start_climbers(self._full.hessian, self._full.coefficients, active)
+        if self._sketch:
+            start = climbers.at.copy()
+            lost = ~climb(self._sketch, climbers, self._tolerance * SKETCH_SLACK)
+            climbers.at[lost], climbers.pairs[lost] = start[lost], 0
+        arrived = climb(self._exact, climbers, self._tolerance)
+        coefficients = np.zeros(active.shape, np.float32)
+        np.put_along_axis(coefficients, climbers.columns, climbers.at, axis=1)
+        # Nearly separated or collinear subsets need true Newton steps in float64.
+        for fit in np.flatnonzero(~arrived):
+            coefficients[fit, active[fit]] = fit_mode(*self._problem(active[fit])).coefficients
+        predicted: Floats = coefficients[:, 1:] @ self._validation
+        return predicted

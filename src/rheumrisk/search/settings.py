@@ -1,0 +1,41 @@
+"""The settings of the search. The defaults are those of Lufkin et al. (2021), section 2.4."""
+
+from typing import Literal
+
+from pydantic import Field
+
+from rheumrisk.variables import Record
+
+
+class Genetics(Record):
+    """What decides the course of a search. Changing any of these starts a new one."""
+
+    fitness: Literal["mode", "stan"] = "mode"
+    population: int = Field(500, ge=4, le=100_000)
+    leading: int = Field(7, ge=0)
+    selection_pressure: float = Field(1.3, ge=1, le=2)
+    crossover: float = Field(0.8, ge=0, le=1)
+    mutation: float = Field(0.1, ge=0, le=1)
+    elites: float = Field(0.05, ge=0, le=0.5)
+
+
+class Search(Genetics):
+    generations: int = Field(200, ge=1, le=100_000)
+    generations_per_job: int = Field(100, ge=1)
+    ranks: int = Field(1, ge=1, le=4096)
+    finalists: int = Field(5, ge=0, le=100)
+
+    @property
+    def genetics(self) -> Genetics:
+        return Genetics(**self.model_dump(include=set(Genetics.model_fields)))
+
+    def job_before(self, generation: int) -> int:
+        """The generation at which the previous job of the chain ends; 0 for the first job."""
+        return (generation - 1) // self.generations_per_job * self.generations_per_job
+
+    @property
+    def effort(self) -> int:
+        """A rough bound on a job's minutes for each megabyte of components."""
+        candidates = self.population * min(self.generations, self.generations_per_job)
+        seconds = candidates * (0.5 if self.fitness == "stan" else 1e-4) / self.ranks
+        return 1 + int(seconds / 60)

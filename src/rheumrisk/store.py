@@ -1,0 +1,69 @@
+"""The files that jobs hand to one another."""
+
+import json
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from pydantic import BaseModel
+
+from rheumrisk.arrays import Floats
+
+# A spreadsheet would run a cell that starts with one of these as a formula.
+_FORMULA = r"'*[=+\-@\t\r]"
+
+
+def for_spreadsheets(table: pd.DataFrame) -> pd.DataFrame:
+    """Booleans as true and false, and an apostrophe before text that could pass for a formula."""
+    written = table.copy()
+    for name, values in table.items():
+        if pd.api.types.infer_dtype(values) == "boolean":
+            written[name] = values.map({True: "true", False: "false"})
+        elif pd.api.types.infer_dtype(values) == "string":
+            written[name] = values.mask(values.str.match(_FORMULA, na=False), "'" + values)
+    return written
+
+
+def write_table(table: pd.DataFrame, path: str) -> None:
+    for_spreadsheets(table).to_csv(path, sep="\t", index=False, float_format="%.10g")
+
+
+def read_table(path: str) -> pd.DataFrame:
+    names = dict.fromkeys(("term", "label", "variable", "level", "model", "group", "unit"), str)
+    table = pd.read_csv(path, sep="\t", dtype=names, keep_default_na=False, na_values=[""])
+    return table.replace(f"^'(?={_FORMULA})", "", regex=True)
+
+
+def write_record(record: BaseModel, path: str) -> None:
+    Path(path).write_text(record.model_dump_json(), encoding="utf-8")
+
+
+def read_record[R: BaseModel](kind: type[R], path: str) -> R:
+    return kind.model_validate_json(Path(path).read_bytes())
+
+
+def read_json(path: str) -> Any:
+    return json.loads(Path(path).read_bytes())
+
+
+def write_draws(chains: Floats, names: list[str], diagnostics: BaseModel, path: str) -> None:
+    """Save the draws as ArviZ's netCDF: `intercept`, and `beta` for each named column."""
+    import arviz_base
+
+    tree = arviz_base.from_dict(
+        {"posterior": {"intercept": chains[..., 0], "beta": chains[..., 1:]}},
+        coords={"column": names},
+        dims={"beta": ["column"]},
+    )
+    tree["posterior"].attrs |= diagnostics.model_dump(exclude_none=True)
+    tree.to_netcdf(path, engine="h5netcdf")
+
+
+def read_chains(path: str) -> Floats:
+    """Coefficients by chain and draw, the intercept first."""
+    import h5netcdf
+
+    with h5netcdf.File(path) as file:
+        draws = file["posterior"]
+        return np.dstack([draws["intercept"][...], draws["beta"][...]])

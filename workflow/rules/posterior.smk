@@ -1,0 +1,48 @@
+BASES = {"draws": at("search/basis.json"), "all_components": at("projection/basis.json")}
+NEEDS_STAN = STAN if study.posterior.method == "stan" else []
+SAMPLING_THREADS = study.posterior.chains if NEEDS_STAN else 1
+
+
+rule sample_posterior:
+    input:
+        cohort=COHORT,
+        basis=lambda wildcards: BASES[wildcards.fit],
+        selected=branch(evaluate("{fit} == 'draws'"), then=at("search/selected.tsv")),
+        stan=NEEDS_STAN,
+    output:
+        draws=at("posterior/{fit}.nc"),
+        diagnostics=at("posterior/{fit}.diagnostics.json"),
+    log:
+        at("logs/sample_{fit}.log"),
+    wildcard_constraints:
+        fit="|".join(BASES),
+    conda:
+        ENVIRONMENT
+    threads: SAMPLING_THREADS
+    params:
+        **study.settings("posterior", "prior_scale", "seed"),
+    script:
+        "../scripts/sample_posterior.py"
+
+
+rule reconstruct:
+    input:
+        cohort=COHORT,
+        eigenvalues=at("projection/eigenvalues.tsv"),
+        selected=at("search/selected.tsv"),
+        basis=BASES["draws"],
+        draws=at("posterior/draws.nc"),
+        all_basis=BASES["all_components"],
+        all_draws=at("posterior/all_components.nc"),
+    output:
+        components=at("tables/components.tsv"),
+        reconstruction=at("tables/reconstruction.tsv"),
+        key_terms=at("tables/key_terms.tsv"),
+        precision=at("tables/precision.tsv"),
+        marginal_effects=at("tables/marginal_effects.tsv"),
+    log:
+        at("logs/reconstruct.log"),
+    conda:
+        ENVIRONMENT
+    script:
+        "../scripts/reconstruct.py"

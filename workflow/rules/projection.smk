@@ -1,0 +1,22 @@
+def partition_rows(wildcards):
+    """The cohort, with a `split` column that gives each row its role in this partition."""
+    return at(f"{wildcards.partition}rows.parquet") if wildcards.partition else COHORT
+
+
+rule project:
+    input:
+        rows=partition_rows,
+        description=DESCRIPTION,
+    output:
+        basis=at("{partition}projection/basis.json"),
+        eigenvalues=at("{partition}projection/eigenvalues.tsv"),
+        terms=at("{partition}projection/terms.tsv"),
+        components=at("{partition}projection/components.npz"),
+    log:
+        at("logs/{partition}project.log"),
+    conda:
+        ENVIRONMENT
+    params:
+        **study.settings("terms"),
+    script:
+        "../scripts/project.py"

@@ -1,0 +1,89 @@
+from rheumrisk.pipeline.course import course_of
+
+search = study.search
+STAN = at("posterior/stan-compiled")
+GENERATION = at("{partition}search/generations/{generation}.json")
+RESCORING = search.fitness == "mode" and search.finalists and study.posterior.method == "stan"
+
+
+def previous_job(wildcards):
+    before = search.job_before(int(wildcards.generation))
+    return expand(GENERATION, partition=wildcards.partition, generation=before) if before else []
+
+
+def course(wildcards):
+    return course_of(study, wildcards.get("partition", "")).model_dump()
+
+
+def finalists_table():
+    return rules.rescore_finalists.output if RESCORING else []
+
+
+rule compile_stan:
+    output:
+        touch(STAN),
+    log:
+        at("logs/compile_stan.log"),
+    priority: 10
+    conda:
+        ENVIRONMENT
+    script:
+        "../scripts/compile_stan.py"
+
+
+# The ranks are no param: the result is the same for any number of them.
+rule search_generations:
+    input:
+        components=rules.project.output.components,
+        previous=previous_job,
+        stan=STAN if search.fitness == "stan" else [],
+    output:
+        GENERATION,
+    log:
+        at("logs/{partition}search_to_{generation}.log"),
+    conda:
+        ENVIRONMENT
+    threads: search.ranks
+    resources:
+        **({"mpi": "ranks", "tasks": search.ranks} if search.ranks > 1 else {}),
+        cpus_per_task=1,
+        effort=search.effort,
+    params:
+        course=course,
+    script:
+        "../scripts/search_generations.py"
+
+
+rule select_components:
+    input:
+        outcome=expand(GENERATION, generation=search.generations, allow_missing=True),
+        basis=rules.project.output.basis,
+    output:
+        history=at("{partition}search/history.tsv"),
+        selected=at("{partition}search/selected.tsv"),
+        basis=at("{partition}search/basis.json"),
+    log:
+        at("logs/{partition}select_components.log"),
+    localrule: True
+    conda:
+        ENVIRONMENT
+    script:
+        "../scripts/select_components.py"
+
+
+rule rescore_finalists:
+    input:
+        outcome=expand(GENERATION, partition="", generation=search.generations),
+        components=expand(rules.project.output.components, partition=""),
+        stan=STAN,
+    output:
+        finalists=at("search/finalists.tsv"),
+    log:
+        at("logs/rescore_finalists.log"),
+    conda:
+        ENVIRONMENT
+    params:
+        course=course,
+        finalists=search.finalists,
+    script:
+        "../scripts/rescore_finalists.py"

@@ -1,0 +1,22 @@
+import numpy as np
+import pandas as pd
+
+from rheumrisk.pipeline.course import Course
+from rheumrisk.pipeline.job import job
+from rheumrisk.pipeline.search_job import fitness_of
+from rheumrisk.store import read_record, write_table
+from rheumrisk.search.outcome import SearchOutcome
+
+inputs, params = snakemake.input, snakemake.params
+
+with job(snakemake.log):
+    outcome = read_record(SearchOutcome, inputs.outcome[0])
+    finalists = np.array(outcome.finalists[: params.finalists])
+    fitness = fitness_of(Course(**params.course), dict(np.load(inputs.components[0])), "stan")
+    table = {
+        "rank": np.arange(len(finalists)) + 1,
+        "components": finalists.sum(axis=1),
+        "mode_auc": outcome.scores[: params.finalists],
+        "stan_auc": fitness(finalists),
+    }
+    write_table(pd.DataFrame(table), snakemake.output.finalists)
