@@ -14,7 +14,10 @@ from rheumrisk.search.settings import Search
 from rheumrisk.variables import Record
 
 PAPER_CYCLES = ["2007-2008", "2009-2010", "2011-2012", "2013-2014", "2015-2016"]
-PAPER_SIMPLE_MODELS = {"age_smoking": ["age", "smoking"], "age_smoking_sex": ["age", "smoking", "male"]}
+PAPER_SIMPLE_MODELS = {
+    "age_smoking": ["age", "smoking"],
+    "age_smoking_sex": ["age", "smoking", "male"],
+}
 MODELS = ["famd_ga", "first_order"]
 
 
@@ -63,6 +66,11 @@ class Study(Record):
         have = set(self.predictors)
         return {name: used for name, used in PAPER_SIMPLE_MODELS.items() if have > set(used)}
 
+    @property
+    def partitions(self) -> list[str]:
+        """The folder of each way to divide the rows: the paper's split, then the folds."""
+        return [""]
+
     def settings(self, *keys: str) -> dict[str, Any]:
         """Some settings as plain values, for a rule's params."""
         return self.model_dump(mode="json", include=set(keys))
@@ -85,9 +93,13 @@ def _check_nhanes(study: Study) -> None:
     _check_names("data.nhanes.external_cycles", nhanes.external_cycles, list(known.cycles))
     for cycle in nhanes.all_cycles:
         if cycle in nhanes.cycles and cycle in nhanes.external_cycles:
-            raise ValueError(f"data.nhanes.external_cycles: {cycle} is among the study's own cycles.")
+            raise ValueError(
+                f"data.nhanes.external_cycles: {cycle} is among the study's own cycles."
+            )
         for other in set(known.cycles[cycle].overlaps) & set(nhanes.all_cycles):
-            raise ValueError(f"data.nhanes: {cycle} has the people of {other} in it. Use one of them.")
+            raise ValueError(
+                f"data.nhanes: {cycle} has the people of {other} in it. Use one of them."
+            )
     _check_names("outcome", [study.outcome], list(known.outcomes))
     if study.controls is not None:
         _check_names("controls", [study.controls], known.outcomes[study.outcome].named("control"))
@@ -97,7 +109,9 @@ def _check_nhanes(study: Study) -> None:
         absent = known.concepts[name].absent
         if lacking := [cycle for cycle in nhanes.all_cycles if cycle in absent]:
             working = ", ".join(cycle for cycle in known.cycles if cycle not in absent)
-            raise ValueError(f"'{name}' is not in {lacking[0]}. The cycles that have it: {working}.")
+            raise ValueError(
+                f"'{name}' is not in {lacking[0]}. The cycles that have it: {working}."
+            )
 
 
 def _check_names(key: str, names: Sequence[str], known: Sequence[str]) -> None:
@@ -186,7 +200,9 @@ def _nearest_key(path: list[str]) -> str:
     for key in keys:
         if key[-1] == path[-1]:
             return f"Did you mean '{'.'.join(key)}'?"
-    beside = [key[-1] for key in keys if len(key) == len(path) and key[-2:-1] in (path[-2:-1], ["*"])]
+    beside = [
+        key[-1] for key in keys if len(key) == len(path) and key[-2:-1] in (path[-2:-1], ["*"])
+    ]
     return suggestion(path[-1], beside)
 
 

@@ -47,7 +47,7 @@ rule search_generations:
     resources:
         **({"mpi": "ranks", "tasks": search.ranks} if search.ranks > 1 else {}),
         cpus_per_task=1,
-        effort=search.effort,
+        runtime=lambda wildcards, input, attempt: attempt * search.minutes(input.size_mb),
     params:
         course=course,
     script:

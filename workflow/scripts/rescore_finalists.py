@@ -4,8 +4,8 @@ import pandas as pd
 from rheumrisk.pipeline.course import Course
 from rheumrisk.pipeline.job import job
 from rheumrisk.pipeline.search_job import fitness_of
-from rheumrisk.store import read_record, write_table
 from rheumrisk.search.outcome import SearchOutcome
+from rheumrisk.store import read_record, write_table
 
 inputs, params = snakemake.input, snakemake.params
 

@@ -6,8 +6,8 @@ from rheumrisk.models.logistic import centred_prior
 from rheumrisk.models.posterior import sample_posterior
 from rheumrisk.models.sampler import Sampler
 from rheumrisk.pipeline.job import job
-from rheumrisk.store import read_record, read_table, write_draws, write_record
 from rheumrisk.seeds import derive_seed
+from rheumrisk.store import read_record, read_table, write_draws, write_record
 
 inputs, outputs, params = snakemake.input, snakemake.output, snakemake.params
 

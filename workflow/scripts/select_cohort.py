@@ -2,8 +2,8 @@ import pandas as pd
 
 from rheumrisk.data.cohort import describe_cohort, select_cohort
 from rheumrisk.pipeline.job import job
-from rheumrisk.store import read_table, write_record, write_table
 from rheumrisk.seeds import derive_seed
+from rheumrisk.store import read_table, write_record, write_table
 
 inputs, outputs, params = snakemake.input, snakemake.output, snakemake.params
 

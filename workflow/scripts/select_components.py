@@ -3,8 +3,8 @@ import pandas as pd
 
 from rheumrisk.features.basis import Basis
 from rheumrisk.pipeline.job import job
-from rheumrisk.store import read_record, write_record, write_table
 from rheumrisk.search.outcome import SearchOutcome
+from rheumrisk.store import read_record, write_record, write_table
 
 inputs, outputs = snakemake.input, snakemake.output
 

@@ -14,7 +14,9 @@ GROUPS = {1: "cases", 0: "controls"}
 def column_values(people: pd.DataFrame, column: Column) -> pd.Series:
     """A column as numbers, with its gaps left as they are."""
     values = people[column.variable.name]
-    return (values if column.level is None else values.eq(column.level).where(values.notna())).astype(float)
+    return (
+        values if column.level is None else values.eq(column.level).where(values.notna())
+    ).astype(float)
 
 
 def summarise(people: pd.DataFrame, variables: Sequence[Variable]) -> pd.DataFrame:
@@ -22,7 +24,9 @@ def summarise(people: pd.DataFrame, variables: Sequence[Variable]) -> pd.DataFra
     rows = []
     for column in first_order_columns(variables, reference=True):
         values = column_values(people, column)
-        quartiles = values.quantile([0.05, 0.25, 0.5, 0.75, 0.95]) * (np.nan if column.binary else 1)
+        quartiles = values.quantile([0.05, 0.25, 0.5, 0.75, 0.95]) * (
+            np.nan if column.binary else 1
+        )
         rows.append(
             {
                 "term": column.name,

@@ -21,9 +21,13 @@ def discrimination(
     """
     rows, curves = [], []
     for sample in SAMPLES:
-        for model, people in predictions[predictions["sample"] == sample].groupby("model", sort=False):
+        for model, people in predictions[predictions["sample"] == sample].groupby(
+            "model", sort=False
+        ):
             y, score = people.case, people.log_odds
-            bootstrap = roc.bootstrap_roc(y, score, replicates, derive_seed(seed, "bootstrap", sample))
+            bootstrap = roc.bootstrap_roc(
+                y, score, replicates, derive_seed(seed, "bootstrap", sample)
+            )
             delong = delong_auc(y, score)
             rows.append(
                 {
@@ -32,7 +36,9 @@ def discrimination(
                     "n": len(y),
                     "cases": y.sum(),
                     **_with_interval("auc", delong.estimate, bootstrap.auc),
-                    **_with_interval("binormal_auc", roc.binormal_auc(y, score), bootstrap.binormal_auc),
+                    **_with_interval(
+                        "binormal_auc", roc.binormal_auc(y, score), bootstrap.binormal_auc
+                    ),
                     "delong_low": max(delong.low, 0),
                     "delong_high": min(delong.high, 1),
                     "chosen_on": sample == "validation" and model in TUNED_ON_VALIDATION,

@@ -14,7 +14,9 @@ type Scorer = Callable[[pd.DataFrame], Floats]
 
 
 def predict(name: str, scorer: Scorer, people: pd.DataFrame, sample: str) -> pd.DataFrame:
-    return people[["id", "case"]].assign(model=name, sample=sample, log_odds=scorer(people))
+    # Rounding restores the ties between equal rows, which BLAS can break in the last digit.
+    log_odds = scorer(people).round(10)
+    return people[["id", "case"]].assign(model=name, sample=sample, log_odds=log_odds)
 
 
 def on_split(scorers: Mapping[str, Scorer], cohort: pd.DataFrame) -> pd.DataFrame:

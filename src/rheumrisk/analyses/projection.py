@@ -43,7 +43,7 @@ def project(
             "dropped": axes.constant,
         }
     )
-    data = {}
+    data: dict[str, np.ndarray] = {}
     for role in ("train", "validation"):
         rows = people[people.split == role]
         data |= {f"x_{role}": basis.transform(rows), f"y_{role}": rows.case.to_numpy(dtype=bool)}

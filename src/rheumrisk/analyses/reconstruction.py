@@ -89,7 +89,8 @@ def marginal_effects(basis: Basis, draws: Floats, train: pd.DataFrame) -> pd.Dat
     for variable in basis.variables:
         if variable.kind != "number":
             continue
-        for value in np.linspace(*train[variable.name].quantile([0.01, 0.99]), GRID_POINTS):
+        low, high = train[variable.name].quantile([0.01, 0.99])
+        for value in np.linspace(low, high, GRID_POINTS):
             x = basis.transform(people.assign(**{variable.name: value}))
             risks = risk_from(draws[:, 0] + x @ draws[:, 1:].T).mean(axis=0)
             rows.append((variable.name, value, risks.mean(), *np.quantile(risks, [0.025, 0.975])))

@@ -41,7 +41,7 @@ def running_counts(controls: Floats, cases: Floats, below: Integers) -> int:
                 case += one
             below[0, points], below[1, points] = control, case
             points += one
-    return np.int64(points)
+    return int(np.int64(points))
 
 
 @njit(cache=True, nogil=True)
@@ -92,8 +92,9 @@ def search_scores(scores: Floats, control_probits: Floats, case_probits: Floats)
     areas = np.empty(len(scores))
     below = np.empty((2, scores.shape[1]), dtype=np.int32)
     controls = len(control_probits) - 1
+    end = controls + len(case_probits) - 1
     for row in range(len(scores)):
-        points = running_counts(scores[row, :controls], scores[row, controls:], below)
+        points = running_counts(scores[row, :controls], scores[row, controls:end], below)
         counts = below[0, :points], below[1, :points]
         intercept, slope = binormal_line(*counts, control_probits, case_probits)
         areas[row] = empirical_area(*counts) if np.isnan(slope) else binormal_area(intercept, slope)

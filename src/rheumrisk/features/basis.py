@@ -17,6 +17,10 @@ from rheumrisk.variables import Record, Variable
 BLOCK_ROWS = 4096
 
 
+def row_blocks(x: Floats, rows: int = BLOCK_ROWS) -> Iterator[Floats]:
+    return (x[start : start + rows] for start in range(0, max(len(x), 1), rows))
+
+
 class Basis(Record):
     """Fill the gaps, form the terms and the splines' curvature, standardise, and apply loadings.
 
@@ -42,10 +46,8 @@ class Basis(Record):
 
     def expand(self, frame: pd.DataFrame) -> Iterator[Floats]:
         """The terms and then the curvature, not yet standardised, in blocks of rows."""
-        x = self.encode(frame)
         position = {column.name: index for index, column in enumerate(self.columns)}
-        for start in range(0, max(len(x), 1), BLOCK_ROWS):
-            block = x[start : start + BLOCK_ROWS]
+        for block in row_blocks(self.encode(frame)):
             curves = [curvature(block[:, position[name]], k) for name, k in self.knots.items()]
             products = multiply(block, self.terms)
             yield np.hstack([products, *curves]) if curves else products

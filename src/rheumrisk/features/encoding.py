@@ -85,6 +85,8 @@ def infer_variables(frame: pd.DataFrame) -> list[Variable]:
             variables.append(Variable(name=name, label=name, kind="binary" if binary else "number"))
         else:
             counts = values.dropna().astype(str).value_counts().sort_index()
-            levels = {level: level for level in counts.sort_values(ascending=False, kind="stable").index}
+            levels = {
+                level: level for level in counts.sort_values(ascending=False, kind="stable").index
+            }
             variables.append(Variable(name=name, label=name, kind="factor", levels=levels))
     return variables

@@ -33,7 +33,9 @@ def list_terms(
 
 def _terms(columns: Sequence[Column], order: int, among: Sequence[str] | None) -> Iterator[Term]:
     yield from ((index,) for index in range(len(columns)))
-    multiplied = [i for i, each in enumerate(columns) if among is None or each.variable.name in among]
+    multiplied = [
+        i for i, each in enumerate(columns) if among is None or each.variable.name in among
+    ]
     for size in range(2, order + 1):
         for term in combinations_with_replacement(multiplied, size):
             binaries = [columns[index].variable.name for index in term if columns[index].binary]

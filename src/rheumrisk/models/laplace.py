@@ -37,7 +37,9 @@ def sample(
         proposals = centre + standard @ root.T
         log_proposal = -(freedom + len(centre)) / 2 * np.log1p((standard**2).sum(axis=1) / freedom)
         # ArviZ's function takes log likelihoods to leave out, and so negates its argument.
-        log_weights, k = array_stats.psislw(log_proposal - _log_posterior(design, y, prior, proposals))
+        log_weights, k = array_stats.psislw(
+            log_proposal - _log_posterior(design, y, prior, proposals)
+        )
         weights = np.exp(log_weights)
         weights /= weights.sum()
         effective = 1 / (weights @ weights)

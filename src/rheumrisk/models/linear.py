@@ -2,13 +2,11 @@
 
 from dataclasses import dataclass
 
-import numpy as np
 import pandas as pd
 
 from rheumrisk.arrays import Floats
 from rheumrisk.features.basis import Basis
 from rheumrisk.models.logistic import Prior, centred_prior, fit_mode, log_odds, with_intercept
-
 
 
 @dataclass(frozen=True)

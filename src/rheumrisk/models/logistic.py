@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 import numpy as np
 from numpy.typing import ArrayLike
 
-from rheumrisk.arrays import Floats
+from rheumrisk.arrays import Booleans, Floats
 
 # A prior's standard deviation, in log odds for one standard deviation of a column.
 WEAK_SCALE = 2.5
@@ -68,7 +68,7 @@ def risk_from(log_odds: Floats) -> Floats:
     return 1 / (1 + np.exp(-np.maximum(log_odds, -700)))
 
 
-def pointwise_log_likelihood(y: Floats, log_odds: Floats) -> Floats:
+def pointwise_log_likelihood(y: Floats | Booleans, log_odds: Floats) -> Floats:
     against = (1 - 2 * y) * log_odds
     return -np.maximum(against, 0) - np.log1p(np.exp(-np.abs(against)))
 
@@ -87,7 +87,8 @@ def fit_mode(
     def evaluate(at: Floats) -> tuple[Floats, float, float]:
         predicted = design @ at + offset
         likelihood = float(np.sum(weight * pointwise_log_likelihood(outcome, predicted)))
-        return predicted, likelihood, likelihood - prior.precision @ (at - prior.mean) ** 2 / 2
+        penalty = float(prior.precision @ (at - prior.mean) ** 2) / 2
+        return predicted, likelihood, likelihood - penalty
 
     coefficients = np.zeros(design.shape[1]) if start is None else start
     predicted, likelihood, density = evaluate(coefficients)

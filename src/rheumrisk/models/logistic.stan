@@ -3,16 +3,12 @@
 data {
   int<lower=1> N;
   int<lower=1> K;                    // coefficients, the intercept first
-  matrix[N, K] counts;               // the design in whole units, which PyStan passes on faster
-  vector[K] unit;
+  matrix[N, K] x;
   array[N] int<lower=0, upper=1> y;
   vector[K] prior_mean;
   vector<lower=0>[K] prior_sd;
   vector[K] mode;
   matrix[K, K] root;                 // root * root' is the inverse Hessian at the mode
-}
-transformed data {
-  matrix[N, K] x = diag_post_multiply(counts, unit);
 }
 parameters {
   vector[K] z;

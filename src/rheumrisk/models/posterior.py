@@ -75,7 +75,9 @@ def sample_posterior(
     mode = fit_mode(design, case, prior)
     attempt = _stan_attempt if sampler.method == "stan" else _laplace_attempt
     for effort in range(len(ATTEMPTS)):
-        posterior = attempt(design, case, prior, mode, sampler, effort, derive_seed(seed, effort), cores)
+        posterior = attempt(
+            design, case, prior, mode, sampler, effort, derive_seed(seed, effort), cores
+        )
         if not (faults := " and ".join(posterior.diagnostics.faults)):
             return posterior
         log.info("Attempt %d of %d has not converged: %s.", effort + 1, len(ATTEMPTS), faults)
@@ -95,12 +97,21 @@ def hdi(draws: Floats, probability: float) -> Floats:
 
 
 def _stan_attempt(
-    design: Floats, y: Booleans, prior: Prior, mode: Mode, sampler: Sampler, effort: int, seed: int, cores: int
+    design: Floats,
+    y: Booleans,
+    prior: Prior,
+    mode: Mode,
+    sampler: Sampler,
+    effort: int,
+    seed: int,
+    cores: int,
 ) -> Posterior:
     from rheumrisk.models import stan
 
     size = {"chains": sampler.chains, "draws": sampler.draws * ATTEMPTS[effort]}
-    chains, divergent = stan.sample(design, y, prior, mode, **size, effort=effort, seed=seed, cores=cores)
+    chains, divergent = stan.sample(
+        design, y, prior, mode, **size, effort=effort, seed=seed, cores=cores
+    )
     axes = {"chain_axis": 0, "draw_axis": 1}
     bulk = array_stats.ess(chains, method="bulk", **axes)
     tail = array_stats.ess(chains, method="tail", prob=(0.05, 0.95), **axes)
@@ -117,7 +128,14 @@ def _stan_attempt(
 
 
 def _laplace_attempt(
-    design: Floats, y: Booleans, prior: Prior, mode: Mode, sampler: Sampler, effort: int, seed: int, _cores: int
+    design: Floats,
+    y: Booleans,
+    prior: Prior,
+    mode: Mode,
+    sampler: Sampler,
+    effort: int,
+    seed: int,
+    _cores: int,
 ) -> Posterior:
     draws = sampler.chains * sampler.draws * (1 + effort)
     found = laplace.sample(design, y, prior, mode, draws=draws, effort=effort, seed=seed)

@@ -14,7 +14,7 @@ def has_stan() -> bool:
 
 class Sampler(Record):
     method: Literal["stan", "laplace"] = Field(
-        default_factory=lambda: "stan" if has_stan() else "laplace"  # type: ignore[arg-type]
+        default_factory=lambda: "stan" if has_stan() else "laplace"
     )
     chains: int = Field(8, ge=2, le=64)
     draws: int = Field(400, ge=50, le=100_000)
@@ -23,5 +23,7 @@ class Sampler(Record):
     @classmethod
     def _installed(cls, method: str) -> str:
         if method == "stan" and not has_stan():
-            raise ValueError("PyStan is not installed (it has no build for some machines). Use laplace.")
+            raise ValueError(
+                "PyStan is not installed (it has no build for some machines). Use laplace."
+            )
         return method

@@ -20,6 +20,7 @@ from unittest import mock
 
 import httpstan.cache
 import httpstan.models
+import httpstan.services_stub
 import numpy as np
 import stan
 
@@ -30,8 +31,18 @@ from rheumrisk.models.logistic import Mode, Prior, centred_prior
 from rheumrisk.progress import Progress, log
 
 PROGRAM = Path(__file__).with_name("logistic.stan").read_text()
-# The design is sent as whole numbers up to this size, which keeps nine digits of each column.
-_LARGEST_COUNT = 1e9
+# A window of no length never ends, so that only the step size is adapted.
+_FIXED_METRIC = {"init_buffer": 0, "window": 0, "term_buffer": 0}
+EFFORTS: list[dict[str, float]] = [
+    # On a near-normal posterior, two paths of three steps mix the tails better than one of seven.
+    {"num_warmup": 60, "delta": 0.7, "max_depth": 2, "num_thin": 2, **_FIXED_METRIC},
+    {"num_warmup": 150, "delta": 0.9, "num_thin": 1, **_FIXED_METRIC},
+    {"num_warmup": 1000, "delta": 0.99, "num_thin": 1},
+]
+
+# PyStan runs on one thread of its own. That gives it an event loop, which it lacks in a notebook.
+# Workers are forked there too: Stan sets up its gradients only for the thread that loaded it.
+_STAN_THREAD = ThreadPoolExecutor(1)
 
 
 def compile_program() -> None:
@@ -62,7 +73,7 @@ def compile_program() -> None:
 def start_workers(count: int) -> ProcessPoolExecutor:
     """The processes that run chains. httpstan's own pool takes every core, granted or not."""
     pool = ProcessPoolExecutor(count, multiprocessing.get_context("fork"), _follow_parent)
-    pool.submit(int).result()
+    _STAN_THREAD.submit(pool.submit, int).result().result()
     return pool
 
 
@@ -78,37 +89,31 @@ def sample(
     seed: int,
     cores: int,
 ) -> tuple[Floats, Booleans]:
-    """Coefficients by chain and draw, and which draws diverged. `effort` is 0, 1 or 2."""
+    """Coefficients by chain and draw, and which draws diverged. `effort` indexes `EFFORTS`."""
     compile_program()
-    settings = {
-        "num_chains": chains,
-        "num_samples": draws,
-        "num_warmup": (60, 120, 1000)[effort],
-        "delta": (0.8, 0.9, 0.99)[effort],
-    }
-    if effort < 2:
-        # A window of no length never ends, so only the step size is adapted.
-        settings |= {"init_buffer": 0, "window": 0, "term_buffer": 0}
+    settings = EFFORTS[effort] | {"num_samples": draws * EFFORTS[effort]["num_thin"]}
     data = _data(design, y, prior, mode.coefficients, mode.root)
+    call, workers = httpstan.services_stub.call, start_workers(min(cores, chains))
     fits: dict[str, bytes] = {}
 
     def run() -> Any:
-        model = dataclasses.replace(_built(design.shape[1]), data=data, random_seed=seed)
-        return model.sample(**settings)
+        model = dataclasses.replace(_built(design.shape[1]), random_seed=seed)
+        return model.sample(num_chains=chains, **settings)
 
-    # Fits are kept in memory, since httpstan's cache would keep every one for ever. The thread
-    # gives PyStan an event loop of its own, which it lacks in a notebook.
+    # The data go straight to the chains, as JSON would cost more than sampling a small model.
+    # Fits stay in memory, as httpstan's cache would keep each for ever.
     with (
-        mock.patch("httpstan.services_stub.executor", start_workers(min(cores, chains))),
+        mock.patch("httpstan.services_stub.call", lambda *a, **k: call(*a, **k | {"data": data})),
+        mock.patch("httpstan.services_stub.executor", workers),
         mock.patch("httpstan.cache.dump_fit", lambda fit, name: fits.update({name: fit})),
         mock.patch("httpstan.cache.load_fit", fits.__getitem__),
         redirect_stdout(io.StringIO()),
         redirect_stderr(_SamplingProgress()),
-        ThreadPoolExecutor(1) as thread,
     ):
         try:
-            fit = thread.submit(run).result()
+            fit = _STAN_THREAD.submit(run).result()
         except BaseException:
+            workers.shutdown(wait=False, cancel_futures=True)
             start_workers.cache_clear()
             raise
 
@@ -120,25 +125,18 @@ def sample(
 
 
 def _data(design: Floats, y: Booleans, prior: Prior, mode: Floats, root: Floats) -> dict[str, Any]:
-    unit = np.abs(design).max(axis=0).clip(min=1e-100) / _LARGEST_COUNT
-    return {
-        "N": len(y),
-        "K": len(mode),
-        "counts": np.rint(design / unit).astype(int).tolist(),
-        "unit": unit.tolist(),
-        "y": y.astype(int).tolist(),
-        "prior_mean": prior.mean.tolist(),
-        "prior_sd": prior.sd.tolist(),
-        "mode": mode.tolist(),
-        "root": root.tolist(),
-    }
+    size = {"N": len(y), "K": len(mode)}
+    normal = {"prior_mean": prior.mean, "prior_sd": prior.sd}
+    return {**size, "x": design, "y": y.astype(int), **normal, "mode": mode, "root": root}
 
 
 @cache
 def _built(width: int) -> Any:
-    """The program, built on one row: `stan.build` would copy real data three times over."""
+    """The program for `width` coefficients, built on a stand-in row."""
     row = np.ones((1, width))
-    return stan.build(PROGRAM, _data(row, row[:, 0] > 0, centred_prior(width - 1), row[0], np.eye(width)))
+    return stan.build(
+        PROGRAM, _data(row, row[:, 0] > 0, centred_prior(width - 1), row[0], np.eye(width))
+    )
 
 
 def _follow_parent() -> None:

@@ -15,7 +15,7 @@ log = logging.getLogger("rheumrisk")
 
 
 @contextmanager
-def job(log_path: object) -> Iterator[None]:
+def job(log_path: object, announce: bool = True) -> Iterator[None]:
     """Run a job's work. BLAS gets one thread, so that no result depends on the cores granted."""
     console, file = logging.StreamHandler(), logging.FileHandler(str(log_path))
     console.setLevel(logging.INFO)
@@ -24,7 +24,8 @@ def job(log_path: object) -> Iterator[None]:
     log.handlers, log.propagate, logging.raiseExceptions = [console, file], False, False
     try:
         with job_of_run(), threadpool_limits(1):
-            log.debug("Started")
+            name = str(log_path).rpartition("logs/")[2].removesuffix(".log").replace("_", " ")
+            log.log(logging.INFO if announce else logging.DEBUG, "Started: %s", name)
             yield
             log.debug("Finished")
     except KeyboardInterrupt:

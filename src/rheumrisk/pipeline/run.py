@@ -66,7 +66,9 @@ def job_of_run() -> Iterator[None]:
 
 def stop_if_replaced() -> None:
     """End a job whose run was killed and has been started again."""
-    if (folder := _run_folder()) and not os.environ[_VARIABLE].startswith((folder / "token").read_text()):
+    if (folder := _run_folder()) and not os.environ[_VARIABLE].startswith(
+        (folder / "token").read_text()
+    ):
         raise SystemExit("This job belongs to an interrupted run, and gives way to the new one.")
 
 
@@ -102,7 +104,9 @@ def _cancel_slurm_jobs(name: str) -> None:
     with suppress(OSError, subprocess.SubprocessError):
         listing = ["squeue", "--noheader", "--format=%i", *theirs]
         if left := subprocess.check_output(listing, text=True, timeout=60).split():
-            print(f"Cancelling the interrupted run's Slurm jobs: {', '.join(left)}", file=sys.stderr)
+            print(
+                f"Cancelling the interrupted run's Slurm jobs: {', '.join(left)}", file=sys.stderr
+            )
             subprocess.run(["scancel", *theirs], check=True, timeout=60)
             while subprocess.check_output(listing, timeout=60).strip():
                 time.sleep(1)

@@ -29,6 +29,14 @@ if TYPE_CHECKING:
 
 # MPICH's other launcher, mpiexec, listens on every network interface.
 LOCAL_LAUNCHER = "mpiexec.gforker"
+# So would the library's own transports, UCX and libfabric, unless told that all ranks are here.
+LOCAL_TRANSPORT = {
+    "UCX_TLS": "self,sm",
+    **dict.fromkeys(
+        ("FI_TCP_IFACE", "FI_SOCKETS_IFACE"), "lo0" if sys.platform == "darwin" else "lo"
+    ),
+}
+ONE_THREAD = dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"), "1")
 SECONDS_BETWEEN_SAVES = 2.0
 
 log = logging.getLogger("rheumrisk.search")
@@ -65,11 +73,13 @@ def run_search_job(task: SearchJob, launcher: str = LOCAL_LAUNCHER) -> None:
     program, *options = shlex.split(launcher)
     path = os.pathsep.join([str(Path(sys.executable).parent), os.environ.get("PATH", "")])
     if not (found := shutil.which(program, path=path)):
-        raise StudyError(f"The MPI launcher '{program}' was not found. Set the mpi_launcher resource.")
-    one_thread = dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"), "1")
+        raise StudyError(
+            f"The MPI launcher '{program}' was not found. Set the mpi_launcher resource."
+        )
+    environment = os.environ | ONE_THREAD | (LOCAL_TRANSPORT if launcher == LOCAL_LAUNCHER else {})
     rank = [sys.executable, "-m", __name__, task.model_dump_json()]
     command = [found, *options, "-n", str(task.ranks), *rank]
-    done = subprocess.run(command, env=os.environ | one_thread, stdin=subprocess.DEVNULL, check=False)
+    done = subprocess.run(command, env=environment, stdin=subprocess.DEVNULL, check=False)
     if done.returncode or not task.output.exists():
         raise StudyError(
             f"An MPI rank of the search failed (see {task.log}). What was done is saved: "
@@ -77,7 +87,9 @@ def run_search_job(task: SearchJob, launcher: str = LOCAL_LAUNCHER) -> None:
         )
 
 
-def _continue(task: SearchJob, data: dict[str, np.ndarray], score: ChunkScorer, chunk_size: int) -> None:
+def _continue(
+    task: SearchJob, data: dict[str, np.ndarray], score: ChunkScorer, chunk_size: int
+) -> None:
     course = task.course
     checkpoint = checkpoint_of(course, task.components, data)
     if state := checkpoint.load():
@@ -99,7 +111,7 @@ def _continue(task: SearchJob, data: dict[str, np.ndarray], score: ChunkScorer, 
 
 def _run_as_rank(task: SearchJob) -> None:
     try:
-        with job(task.log):
+        with job(task.log, announce=False):
             data = dict(np.load(task.components))
             fitness = fitness_of(task.course, data, task.course.genetics.fitness)
             from rheumrisk.search.ranks import shared_scoring

@@ -38,7 +38,9 @@ def render_report(study: Study, results: Results, figures: list[str]) -> str:
     environment.filters |= {style.__name__: style for style in styles}
     environment.filters["records"] = lambda table: table.to_dict("records")
     environment.tests["blank"] = pd.isna
-    settings = yaml.safe_dump(study.model_dump(mode="json"), sort_keys=False, default_flow_style=None)
+    settings = yaml.safe_dump(
+        study.model_dump(mode="json"), sort_keys=False, default_flow_style=None
+    )
     repeats = published.repeats_the_paper(study, results)
     environment.globals |= {
         "study": study,

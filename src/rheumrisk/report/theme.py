@@ -86,7 +86,9 @@ def name_rows(axes: Axes, labels: Sequence[str]) -> np.ndarray:
     return positions
 
 
-def intervals(axes: Axes, rows: Any, middle: Any, low: Any, high: Any, colour: Any, **dot: Any) -> None:
+def intervals(
+    axes: Axes, rows: Any, middle: Any, low: Any, high: Any, colour: Any, **dot: Any
+) -> None:
     axes.hlines(rows, low, high, colors=colour, linewidth=1)
     axes.scatter(middle, rows, s=14, c=colour, zorder=3, **dot)
 
@@ -103,5 +105,7 @@ def odds_ratio_axis(axes: Axes, label: str) -> None:
 
 
 def nothing_to_show(axes: Axes, why: str) -> None:
-    axes.text(0.5, 0.5, fill(why, 45), ha="center", va="center", color=GREY, transform=axes.transAxes)
+    axes.text(
+        0.5, 0.5, fill(why, 45), ha="center", va="center", color=GREY, transform=axes.transAxes
+    )
     axes.set_axis_off()

@@ -74,7 +74,9 @@ class Checkpoint:
                     raise StudyError(f"{path} is from a newer rheumrisk. Upgrade to continue it.")
                 if saved["fingerprint"] == self.fingerprint:
                     return _as_state(dict(saved))
-            log.warning("The checkpoint %s is from other data or settings; trying %s.", path, instead)
+            log.warning(
+                "The checkpoint %s is from other data or settings; trying %s.", path, instead
+            )
         return None
 
     @staticmethod
@@ -82,7 +84,9 @@ class Checkpoint:
         try:
             with zipfile.ZipFile(path) as archive:
                 names = set(archive.namelist())
-                return archive.testzip() is None and {"format_version.npy", "generations.npy"} <= names
+                return (
+                    archive.testzip() is None and {"format_version.npy", "generations.npy"} <= names
+                )
         except (OSError, EOFError, ValueError, RuntimeError, zipfile.BadZipFile, zlib.error):
             return False
 

@@ -58,13 +58,16 @@ class Fitness(ABC):
             chunk = slice(start, start + self.chunk_size)
             predicted = self._predict(np.ascontiguousarray(active[chunk]))
             predicted[:, : self._controls].sort()
-            predicted[:, self._controls :].sort()
+            predicted[:, self._controls : len(self._validation)].sort()
             scores[chunk] = search_scores(predicted, *self._probits)
         return scores
 
     @abstractmethod
     def _predict(self, active: Booleans) -> Floats:
-        """The validation rows' scores for each row of `active`, whose first column is the intercept."""
+        """The validation rows' scores for each row of `active`, whose first column is the intercept.
+
+        Any further columns of the result are ignored.
+        """
 
     def _problem(self, active: Booleans) -> tuple[Floats, Booleans, Prior]:
         """The design, outcome and prior of one subset."""

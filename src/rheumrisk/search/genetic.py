@@ -45,7 +45,9 @@ class SearchState:
         # A model needs a column, even on data where none helps.
         known.pop(bytes(self.population.shape[1]), None)
         best = sorted(known, key=lambda key: (-known[key].score, key.count(1), key))[:count]
-        return as_masks(best, self.population.shape[1]), np.array([known[key].score for key in best])
+        return as_masks(best, self.population.shape[1]), np.array(
+            [known[key].score for key in best]
+        )
 
 
 def as_masks(keys: Iterable[bytes], columns: int) -> Booleans:
@@ -69,7 +71,7 @@ def evolve(
         scores = np.array([state.memory[key].score for key in keys])
         random = np.random.default_rng([state.seed, generation])
         state.population = next_generation(state.population, scores, genetics, random)
-        state.history.append((scores.max(), scores.mean(), float(np.median(scores))))
+        state.history.append((float(scores.max()), float(scores.mean()), float(np.median(scores))))
         yield
 
 
@@ -78,7 +80,9 @@ def _keys(masks: Booleans) -> list[bytes]:
     return keys
 
 
-def _unscored_chunks(state: SearchState, keys: list[bytes], generation: int, size: int) -> list[Booleans]:
+def _unscored_chunks(
+    state: SearchState, keys: list[bytes], generation: int, size: int
+) -> list[Booleans]:
     # Rounding can depend on what shares a chunk. So the cuts ignore the number of ranks, and also
     # what an interrupted run has already scored of this generation.
     memory = state.memory

@@ -23,13 +23,15 @@ def _vector(width: int) -> ir.VectorType:
     return ir.VectorType(ir.FloatType(), width)
 
 
-class LanesType(types.Type):  # type: ignore[misc]
+class LanesType(types.Type):
     def __init__(self) -> None:
         super().__init__(name="Lanes")
 
 
 lanes = LanesType()
-register_model(LanesType)(lambda manager, kind: models.PrimitiveModel(manager, kind, _vector(LANES)))
+register_model(LanesType)(
+    lambda manager, kind: models.PrimitiveModel(manager, kind, _vector(LANES))
+)
 
 
 def _pick(builder: Any, vector: Any, positions: list[int]) -> Any:
@@ -44,7 +46,8 @@ def _as_lanes(context: Any, builder: Any, value: Any, kind: Any) -> Any:
     return _pick(builder, builder.insert_element(_vector(1)(None), number, _INDEX(0)), [0] * LANES)
 
 
-def _address(context: Any, builder: Any, kind: Any, array: Any, row: Any, width: int) -> Any:
+def _address(context: Any, builder: Any, kind: Any, args: Any, width: int) -> Any:
+    array, row = args[:2]
     start = context.make_array(kind)(context, builder, array).data
     start = builder.gep(start, [builder.mul(row, row.type(width))])
     return builder.bitcast(start, _vector(width).as_pointer())
@@ -53,7 +56,9 @@ def _address(context: Any, builder: Any, kind: Any, array: Any, row: Any, width:
 @intrinsic
 def fill(_: Any, number: Any) -> Any:
     """Lanes that all hold one number."""
-    return lanes(number), lambda context, builder, _, args: _as_lanes(context, builder, args[0], number)
+    return lanes(number), lambda context, builder, _, args: _as_lanes(
+        context, builder, args[0], number
+    )
 
 
 @intrinsic
@@ -61,9 +66,19 @@ def load(_: Any, array: Any, row: Any) -> Any:
     """Row `row` of a contiguous float32 array, taken as rows of `LANES`."""
 
     def build(context: Any, builder: Any, _: Any, args: Any) -> Any:
-        return builder.load(_address(context, builder, array, *args, LANES), align=4)
+        return builder.load(_address(context, builder, array, args, LANES), align=4)
 
     return lanes(array, types.intp), build
+
+
+@intrinsic
+def store(_: Any, array: Any, row: Any, values: Any) -> Any:
+    """The inverse of `load`."""
+
+    def build(context: Any, builder: Any, _: Any, args: Any) -> None:
+        builder.store(args[2], _address(context, builder, array, args, LANES), align=4)
+
+    return types.none(array, types.intp, values), build
 
 
 @intrinsic
@@ -75,7 +90,7 @@ def accumulate(_: Any, array: Any, row: Any, values: Any) -> Any:
         while (half := total.type.count // 2) >= PARTIAL_SUMS:
             halves = (_pick(builder, total, list(range(at, at + half))) for at in (0, half))
             total = builder.fadd(*halves, flags=_FLAGS)
-        address = _address(context, builder, array, *args[:2], PARTIAL_SUMS)
+        address = _address(context, builder, array, args, PARTIAL_SUMS)
         builder.store(builder.fadd(builder.load(address, align=4), total), address, align=4)
 
     return types.none(array, types.intp, values), build

@@ -6,7 +6,7 @@ from numpy.typing import ArrayLike
 from rheumrisk.arrays import Booleans, Floats
 from rheumrisk.models.logistic import FLAT_SCALE, fit_mode
 from rheumrisk.search.fitness import Fitness
-from rheumrisk.search.mode_kernel import climb, start_climbers
+from rheumrisk.search.mode_kernel import as_tiles, climb, predict, start_climbers
 from rheumrisk.search.sketch import exact_surface, sketched_surface
 
 # The error allowed in a typical row's log odds, given a million case-control pairs to validate on.
@@ -18,10 +18,7 @@ SKETCH_ROWS_A_COLUMN = 24
 
 
 class ModeFitness(Fitness):
-    """Boolean rows in, smoothed validation AUCs out, within 2e-4 of a float64 fit's.
-
-    A score's last digits may depend on the candidates that share its chunk.
-    """
+    """Boolean rows in, smoothed validation AUCs out, within 2e-4 of a float64 fit's."""
 
     def __init__(
         self,
@@ -45,7 +42,8 @@ class ModeFitness(Fitness):
         pairs = self._controls * (len(self._validation) - self._controls)
         error = max(SMALLEST_ERROR, LOG_ODDS_ERROR * min(1, pairs / 1e6))
         self._tolerance = error**2 * self._full.hessian[0, 0]
-        self._validation = np.ascontiguousarray(self._validation.T, dtype=np.float32)
+        # The intercept changes no rank, and leaving it out keeps more digits for what does.
+        self._validation_tiles = as_tiles(np.zeros(len(self._validation)), self._validation)
 
     def _predict(self, active: Booleans) -> Floats:
         climbers = start_climbers(self._full.hessian, self._full.coefficients, active)
@@ -54,10 +52,8 @@ class ModeFitness(Fitness):
             lost = ~climb(self._sketch, climbers, self._tolerance * SKETCH_SLACK)
             climbers.at[lost], climbers.pairs[lost] = start[lost], 0
         arrived = climb(self._exact, climbers, self._tolerance)
-        coefficients = np.zeros(active.shape, np.float32)
-        np.put_along_axis(coefficients, climbers.columns, climbers.at, axis=1)
         # Nearly separated or collinear subsets need true Newton steps in float64.
         for fit in np.flatnonzero(~arrived):
-            coefficients[fit, active[fit]] = fit_mode(*self._problem(active[fit])).coefficients
-        predicted: Floats = coefficients[:, 1:] @ self._validation
-        return predicted
+            mode = fit_mode(*self._problem(active[fit]))
+            climbers.at[fit, : climbers.sizes[fit]] = mode.coefficients
+        return predict(self._validation_tiles, climbers)

@@ -11,7 +11,7 @@ import numpy as np
 from numba import njit
 
 from rheumrisk.arrays import Booleans, Floats, Integers
-from rheumrisk.search.lanes import LANES, PARTIAL_SUMS, accumulate, fill, load
+from rheumrisk.search.lanes import LANES, PARTIAL_SUMS, accumulate, fill, load, store
 
 MOST_STEPS = 20
 
@@ -43,11 +43,11 @@ class Climbers(NamedTuple):
     changes: Floats
 
 
-def as_tiles(design: Floats, y: Booleans, weight: Floats) -> Floats:
-    """The rows as a surface's tiles. The padding has no weight."""
-    count, width = -(-len(y) // LANES), design.shape[1] + 2
-    rows = np.zeros((count * LANES, width), np.float32)
-    rows[: len(y), :-2], rows[: len(y), -2], rows[: len(y), -1] = design, y, weight
+def as_tiles(*columns: Floats | Booleans) -> Floats:
+    """Matrices and vectors, side by side, in tiles. The last tile is padded with zeros."""
+    matrix = np.column_stack([part.astype(np.float32) for part in columns])
+    rows = np.pad(matrix, ((0, -len(matrix) % LANES), (0, 0)))
+    count, width = len(rows) // LANES, rows.shape[1]
     # Loads that straddle a 64-byte cache line cost twice as much.
     memory = np.empty(rows.size + 16, np.float32)
     tiles = memory[-memory.ctypes.data % 64 // 4 :][: rows.size].reshape(count, width, LANES)
@@ -112,6 +112,26 @@ def _risk(log_odds: Any) -> Any:
     return top / (top + bottom)
 
 
+@njit(inline="always")
+def _log_odds(tiles: Floats, first: int, columns: Integers, at: Floats, fit: int, size: int) -> Any:
+    total = fill(0)
+    for i in range(size):
+        total = total + at[fit, i] * load(tiles, first + columns[fit, i])
+    return total
+
+
+@_compiled
+def predict(tiles: Floats, climbers: Climbers) -> Floats:
+    """Each subset's log odds for the rows of `tiles`. Unlike with BLAS, equal rows stay tied."""
+    columns, sizes, single = climbers.columns, climbers.sizes, climbers.at.astype(np.float32)
+    predicted = np.empty((len(sizes), len(tiles) * LANES), np.float32)
+    for tile in range(len(tiles)):
+        for fit in range(len(sizes)):
+            log_odds = _log_odds(tiles, tile * tiles.shape[1], columns, single, fit, sizes[fit])
+            store(predicted, fit * len(tiles) + tile, log_odds)
+    return predicted
+
+
 @_compiled
 def _gradients(surface: Surface, climbers: Climbers, running: Integers) -> Floats:
     tiles, columns, sizes = surface.tiles, climbers.columns[running], climbers.sizes[running]
@@ -122,9 +142,7 @@ def _gradients(surface: Surface, climbers: Climbers, running: Integers) -> Float
     for tile in range(len(tiles)):
         first, end = tile * tiles.shape[1], (tile + 1) * tiles.shape[1]
         for fit in range(fits):
-            log_odds = fill(0)
-            for i in range(sizes[fit]):
-                log_odds = log_odds + single[fit, i] * load(tiles, first + columns[fit, i])
+            log_odds = _log_odds(tiles, first, columns, single, fit, sizes[fit])
             residual = load(tiles, end - 1) * (load(tiles, end - 2) - _risk(log_odds))
             for i in range(sizes[fit]):
                 accumulate(sums, fit * width + i, residual * load(tiles, first + columns[fit, i]))

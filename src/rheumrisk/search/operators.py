@@ -17,7 +17,9 @@ def next_generation(
     population: Booleans, scores: Floats, genetics: Genetics, random: np.random.Generator
 ) -> Booleans:
     elites = distinct_best(population, scores, int(np.ceil(genetics.elites * len(population))))
-    parents = rank_selection(scores, len(population) - len(elites), genetics.selection_pressure, random)
+    parents = rank_selection(
+        scores, len(population) - len(elites), genetics.selection_pressure, random
+    )
     children = one_point_crossover(population[parents], genetics.crossover, random)
     return np.vstack([population[elites], flip_one_bit(children, genetics.mutation, random)])
 

@@ -17,7 +17,9 @@ _fitness: Callable[[Booleans], Floats]
 
 
 @contextmanager
-def shared_scoring(fitness: Callable[[Booleans], Floats], ranks: int) -> Iterator[ChunkScorer | None]:
+def shared_scoring(
+    fitness: Callable[[Booleans], Floats], ranks: int
+) -> Iterator[ChunkScorer | None]:
     """On rank 0, a scorer that uses every rank. The others serve it until it is done, and get None."""
     global _fitness
     if MPI.COMM_WORLD.size != ranks:
@@ -44,7 +46,9 @@ def _score(chunk: Booleans) -> Floats:
     return _fitness(chunk)
 
 
-def _score_together(executor: Executor, chunks: list[Booleans]) -> Iterator[tuple[Booleans, Floats]]:
+def _score_together(
+    executor: Executor, chunks: list[Booleans]
+) -> Iterator[tuple[Booleans, Floats]]:
     """A thread hands the next chunk to each rank that falls idle, while rank 0 works from the end."""
     waiting = {executor.submit(_score, chunk): chunk for chunk in chunks[:-1]}
     own = chunks[-1] if chunks else None

@@ -1,10 +1,13 @@
 """The settings of the search. The defaults are those of Lufkin et al. (2021), section 2.4."""
 
-from typing import Literal
+from typing import Literal, Self
 
-from pydantic import Field
+from pydantic import Field, model_validator
 
 from rheumrisk.variables import Record
+
+# Snakemake follows a chain of jobs by recursion.
+MOST_JOBS = 400
 
 
 class Genetics(Record):
@@ -25,6 +28,14 @@ class Search(Genetics):
     ranks: int = Field(1, ge=1, le=4096)
     finalists: int = Field(5, ge=0, le=100)
 
+    @model_validator(mode="after")
+    def _chain_is_short_enough(self) -> Self:
+        if self.generations > MOST_JOBS * self.generations_per_job:
+            raise ValueError(
+                f"a search may have {MOST_JOBS} jobs at most. Raise generations_per_job."
+            )
+        return self
+
     @property
     def genetics(self) -> Genetics:
         return Genetics(**self.model_dump(include=set(Genetics.model_fields)))
@@ -33,9 +44,8 @@ class Search(Genetics):
         """The generation at which the previous job of the chain ends; 0 for the first job."""
         return (generation - 1) // self.generations_per_job * self.generations_per_job
 
-    @property
-    def effort(self) -> int:
-        """A rough bound on a job's minutes for each megabyte of components."""
+    def minutes(self, megabytes: float) -> int:
+        """A generous time for one job on this much data, up to the 8 hours that most queues allow."""
         candidates = self.population * min(self.generations, self.generations_per_job)
-        seconds = candidates * (0.5 if self.fitness == "stan" else 1e-4) / self.ranks
-        return 1 + int(seconds / 60)
+        seconds = candidates * megabytes * (0.3 if self.fitness == "stan" else 1e-4) / self.ranks
+        return min(10 + int(seconds / 60), 480)

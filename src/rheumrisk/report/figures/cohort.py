@@ -26,7 +26,8 @@ def flow(results: Results) -> Figure:
 
     def box(x: float, y: float, text: str, colour: str = "#E6F1F8", **style: Any) -> None:
         frame = {"boxstyle": "round,pad=0.6", "facecolor": colour, "edgecolor": theme.GREY}
-        axes.text(x, y, text, bbox=frame, **({"ha": "center", "va": "center"} | style))
+        style.setdefault("ha", "center")
+        axes.text(x, y, text, bbox=frame, va="center", **style)
 
     def arrow(start: tuple[float, float], end: tuple[float, float]) -> None:
         axes.annotate("", end, start, arrowprops=_ARROW, zorder=0)
@@ -57,11 +58,14 @@ def predictors(results: Results) -> Figure:
     bars = max((table[table.kind == kind].term.nunique() for kind in kinds), default=0)
     heights = [0.9 + 0.24 * min(bars, 40) if kinds else 0.01, 0.3 + 1.6 * -(-len(numbers) // 6)]
     figure = theme.canvas(sum(heights))
-    top, bottom = figure.subfigures(2, 1, height_ratios=heights)
+    grid = figure.add_gridspec(2, height_ratios=heights)
+    top, bottom = figure.add_subfigure(grid[0]), figure.add_subfigure(grid[1])
     letters = iter("ABC")
     for axes, kind in zip(theme.panels(top, len(kinds), 2), kinds, strict=True):
         _shares(axes, table[table.kind == kind].groupby("group").head(40))
-        theme.title(axes, next(letters), "Yes-or-no predictors" if kind == "binary" else "Categories")
+        theme.title(
+            axes, next(letters), "Yes-or-no predictors" if kind == "binary" else "Categories"
+        )
     if kinds:
         top.axes[0].legend(loc="best")
     if len(numbers):

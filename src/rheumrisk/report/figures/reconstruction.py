@@ -39,7 +39,9 @@ def profiles(results: Results) -> Figure:
     for column, name in enumerate((pair * 2)[:2]):
         for row, (order, most) in enumerate(((2, 15), (3, 40))):
             _forest(grid[row, column], _involving(terms, [name], order).head(most))
-            theme.title(grid[row, column], "ABCD"[2 * row + column], f"{labels[name]}: order {order}")
+            theme.title(
+                grid[row, column], "ABCD"[2 * row + column], f"{labels[name]}: order {order}"
+            )
     return figure
 
 
@@ -47,7 +49,9 @@ def weak_predictors(results: Results) -> Figure:
     terms = _ranked(results)
     weak = list(terms[(terms.order == 1) & ~terms.excludes_one].term)
     figure = _with_caveat(4.8)
-    for axes, letter, order, most in zip(theme.panels(figure, 2, 2), "AB", (2, 3), (13, 30), strict=True):
+    for axes, letter, order, most in zip(
+        theme.panels(figure, 2, 2), "AB", (2, 3), (13, 30), strict=True
+    ):
         _forest(axes, _involving(terms, weak, order).head(most))
         theme.title(axes, letter, ORDERS[order])
     return figure
@@ -55,14 +59,20 @@ def weak_predictors(results: Results) -> Figure:
 
 def marginal_effects(results: Results) -> Figure:
     table = results["marginal_effects"]
-    numbers = [each for each in results.description.predictors if each.kind == "number"][:MOST_PANELS]
+    numbers = [each for each in results.description.predictors if each.kind == "number"][
+        :MOST_PANELS
+    ]
     figure = theme.canvas(0.3 + 1.9 * max(1, -(-len(numbers) // 3)))
     if not numbers:
         theme.nothing_to_show(figure.add_subplot(), "No predictor is a number.")
         return figure
-    for axes, variable in zip(theme.panels(figure, len(numbers), 3, sharey=True), numbers, strict=True):
+    for axes, variable in zip(
+        theme.panels(figure, len(numbers), 3, sharey=True), numbers, strict=True
+    ):
         curve = table[table.variable == variable.name]
-        axes.fill_between(curve.value, curve.risk_low, curve.risk_high, color=theme.SKY, alpha=0.4, lw=0)
+        axes.fill_between(
+            curve.value, curve.risk_low, curve.risk_high, color=theme.SKY, alpha=0.4, lw=0
+        )
         axes.plot(curve.value, curve.risk, color=theme.BLUE)
         axes.set_xlabel(fill(theme.with_unit(variable.label, variable.unit), 34))
         axes.set_ylim(0, 1.05 * table.risk_high.max())
@@ -75,9 +85,13 @@ def precision(results: Results) -> Figure:
     table = results["precision"]
     figure = theme.canvas(3.4, width=3.8)
     axes = figure.add_subplot(aspect=1)
-    for order, colour, marker in zip((3, 2, 1), (theme.SKY, theme.ORANGE, "black"), "os^", strict=True):
+    for order, colour, marker in zip(
+        (3, 2, 1), (theme.SKY, theme.ORANGE, "black"), "os^", strict=True
+    ):
         if len(rows := table[table.order == order]):
-            axes.scatter(rows.all_components, rows.selected, 9, colour, marker=marker, label=ORDERS[order])
+            axes.scatter(
+                rows.all_components, rows.selected, 9, colour, marker=marker, label=ORDERS[order]
+            )
     widest = 1.05 * table[["selected", "all_components"]].max(axis=None)
     axes.axline((0, 0), slope=1, **theme.GUIDE)
     axes.set(xlim=(0, widest), ylim=(0, widest))
@@ -137,6 +151,8 @@ def _network(axes: Axes, terms: pd.DataFrame) -> None:
             else:
                 axes.scatter(x, y, 20 + 260 * strength, colour, edgecolors="white", zorder=3)
     for label, (x, y) in zip(leading.label, corners.values(), strict=False):
-        axes.text(x, y + (0.25 if y > 0 else -0.27), fill(label, 16), ha="center", va="center", size=7)
+        axes.text(
+            x, y + (0.25 if y > 0 else -0.27), fill(label, 16), ha="center", va="center", size=7
+        )
     axes.set(xlim=(-1.4, 1.4), ylim=(-1.2, 1.4))
     axes.set_axis_off()

@@ -13,8 +13,12 @@ def search(results: Results) -> Figure:
     figure = theme.canvas(3.4)
     progress, curves = theme.panels(figure, 2, 2)
     history = results["history"]
-    for name, colour, style in zip(("best", "median", "mean"), theme.COLOURS, "- -- :".split(), strict=False):
-        progress.plot(history.generation, history[name], style, color=colour, label=name.capitalize())
+    for name, colour, style in zip(
+        ("best", "median", "mean"), theme.COLOURS, ["-", "--", ":"], strict=False
+    ):
+        progress.plot(
+            history.generation, history[name], style, color=colour, label=name.capitalize()
+        )
     progress.set(xlabel="Generation", ylabel="Smoothed AUC on the validation rows")
     progress.legend(loc="lower right")
     theme.title(progress, "A", "The search")

@@ -1,0 +1,35 @@
+# Needs Python 3 with venv, make and a C++ compiler. uv finds or fetches Python 3.12.
+UV_VERSION := 0.14.0
+UV := .tools/bin/uv
+BIN := .venv/bin
+READY := .venv/.ready
+
+.PHONY: demo test setup lint format benchmarks
+
+demo: $(READY)
+	$(BIN)/rheumrisk demo
+
+test: $(READY)
+	$(BIN)/pytest --numprocesses 2 --dist loadfile
+
+setup: $(READY)
+
+lint: $(READY)
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/snakefmt --check Snakefile workflow
+	$(BIN)/snakemake --lint --configfile config/demo.yaml
+
+format: $(READY)
+	$(BIN)/ruff format .
+	$(BIN)/ruff check --fix .
+	$(BIN)/snakefmt Snakefile workflow
+
+$(READY): pyproject.toml uv.lock | $(UV)
+	$(UV) sync --locked --all-extras
+	touch $@
+
+$(UV):
+	python3 -m venv .tools
+	.tools/bin/pip install --quiet uv==$(UV_VERSION)

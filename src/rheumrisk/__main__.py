@@ -1,0 +1,3 @@
+from rheumrisk.cli import main
+
+main()

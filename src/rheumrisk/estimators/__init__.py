@@ -1,0 +1,1 @@
+"""The workflow's steps as scikit-learn estimators."""

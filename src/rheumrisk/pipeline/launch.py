@@ -1,0 +1,51 @@
+"""Start Snakemake on a study, from a checkout or from an installed wheel."""
+
+import hashlib
+import os
+import sys
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import Any, NoReturn
+
+import yaml
+
+from rheumrisk.config import parse_study
+from rheumrisk.errors import StudyError, suggestion
+from rheumrisk.files import write_atomically
+
+_PACKAGE = Path(__file__).parents[1]
+# A wheel carries the workflow inside the package; a checkout has it at the top.
+SHIPPED = _PACKAGE / "shipped" if (_PACKAGE / "shipped").is_dir() else _PACKAGE.parents[1]
+
+
+def run_workflow(
+    settings: Mapping[str, Any], arguments: Sequence[str], cores: int | None, profile: str | None
+) -> NoReturn:
+    """Become Snakemake, so that signals and the exit code need no passing on."""
+    study = parse_study(settings)
+    text = yaml.safe_dump(dict(settings), sort_keys=False).encode()
+    # Named by its content, so that a refused second run cannot change the file under a live one.
+    file = Path(study.results, ".run", f"study-{hashlib.sha256(text).hexdigest()[:12]}.yaml")
+    write_atomically(file, text)
+
+    command = [sys.executable, "-m", "snakemake", *arguments, "--configfile", str(file)]
+    command += ["--snakefile", str(SHIPPED / "Snakefile")]
+    if profile:
+        command += ["--profile", str(_profile_folder(profile))]
+    if cores or not profile:
+        command += ["--cores", str(cores or "all")]
+    if not {"-n", "--dry-run", "--quiet", "-q"} & set(arguments):
+        # A local job says for itself what it is doing; a cluster's says it in its log.
+        command += ["--quiet", "rules", "host", *([] if profile else ["progress"])]
+    os.execv(sys.executable, command)
+
+
+def _profile_folder(name: str) -> Path:
+    shipped = {path.name: path for path in (SHIPPED / "profiles").iterdir()}
+    if Path(name, "config.yaml").is_file():
+        return Path(name)
+    if name not in shipped:
+        raise StudyError(
+            f"--profile: '{name}' is no folder with a config.yaml. {suggestion(name, shipped)}"
+        )
+    return shipped[name]

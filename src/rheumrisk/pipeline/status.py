@@ -1,0 +1,37 @@
+"""How far a study's searches are, read from their checkpoints."""
+
+from collections.abc import Iterator
+from pathlib import Path
+
+import numpy as np
+
+from rheumrisk.config import Study
+from rheumrisk.pipeline.course import course_of
+from rheumrisk.pipeline.run import is_live
+from rheumrisk.pipeline.search_job import checkpoint_of
+
+
+def describe_status(study: Study) -> Iterator[str]:
+    live = is_live(study.results)
+    yield f"{study.results}: {'a run is at work' if live else 'no run is at work'}"
+    for partition in study.partitions if "famd_ga" in study.models else []:
+        name = partition.replace("folds/", "Search in fold ").strip("/") or "Search"
+        yield f"{name}: {_search_status(study, partition)}"
+    report = Path(study.results, "report.html")
+    yield f"Report: {report if report.exists() else 'not written yet'}"
+
+
+def _search_status(study: Study, partition: str) -> str:
+    components = Path(study.results, partition, "projection", "components.npz")
+    if not components.exists():
+        return "not started"
+    state = checkpoint_of(course_of(study, partition), components, dict(np.load(components))).load()
+    if not state or not state.memory:
+        return "not started"
+    wanted = study.search.generations
+    known = state.known_at(wanted)
+    best = max(each.score for each in known.values())
+    return (
+        f"generation {min(len(state.history), wanted)} of {wanted}, {len(known):,} subsets scored, "
+        f"best validation AUC {best:.4f}"
+    )

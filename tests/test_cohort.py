@@ -1,0 +1,99 @@
+import numpy as np
+import pandas as pd
+import pytest
+import statsmodels.formula.api as smf
+from running import PAPER_PREDICTORS
+
+from rheumrisk.data.catalogue import catalogue, known_checksums
+from rheumrisk.data.cohort import select_cohort
+from rheumrisk.data.nhanes import read_survey
+from rheumrisk.data.planted import PLANTED, STEPS
+from rheumrisk.data.recode import recode_table
+from rheumrisk.data.simulate import write_simulated_survey
+
+CYCLES = ["2007-2008", "2009-2010", "2011-2012", "2013-2014", "2015-2016", "2017-2018"]
+OUTCOME = "rheumatoid_arthritis"
+CONCEPTS = catalogue().concepts_for(OUTCOME, PAPER_PREDICTORS)
+
+
+@pytest.fixture(scope="module")
+def survey(nhanes_folder):
+    return read_survey(CYCLES, CONCEPTS, str(nhanes_folder))[0]
+
+
+def select(survey, controls="no_arthritis", external=CYCLES[5:]):
+    return select_cohort(survey, OUTCOME, controls, PAPER_PREDICTORS, external, True, seed=1)
+
+
+def test_each_cycle_has_the_reference_counts(survey):
+    counts = select(survey).cohort.groupby("cycle").case.agg(["size", "sum"])
+    assert counts["size"].tolist() == [3501, 3646, 3284, 3519, 3379, 3051]
+    assert counts["sum"].tolist() == [284, 249, 192, 202, 217, 247]
+
+
+def test_the_flow_accounts_for_everyone(survey):
+    selection = select(survey)
+    flow = selection.flow.set_index("step")
+    assert flow.remaining.iloc[0] == 50_588 == 17_329 + flow.excluded.sum()
+    assert flow.excluded["Has arthritis of unknown type"] == 1793
+    reasons = selection.eligible.query("not external and reason != ''").reason.value_counts()
+    assert reasons.to_dict() == flow.excluded[flow.excluded > 0].to_dict()
+
+
+def test_by_default_everyone_who_is_not_a_case_is_a_control(survey):
+    assert (select(survey, controls=None).cohort.split != "external").sum() == 20_393
+
+
+def test_the_split_is_stratified_and_ignores_the_external_cycle(survey):
+    cohort = select(survey).cohort.query("split != 'external'")
+    assert cohort.groupby("split").case.sum().to_dict() == {
+        "train": 572,
+        "validation": 286,
+        "test": 286,
+    }
+    assert cohort.split.value_counts(normalize=True).train == pytest.approx(0.5, abs=1e-4)
+    alone = select(survey[survey.cycle != CYCLES[5]], external=[]).cohort
+    pd.testing.assert_frame_equal(cohort, alone)
+
+
+def test_the_checksums_are_those_of_the_manifest(nhanes_folder):
+    manifest = pd.read_csv(nhanes_folder / "manifest.tsv", sep="\t")
+    assert known_checksums() == dict(zip(manifest.name, manifest.sha256, strict=True))
+
+
+def test_the_catalogue_explains_every_value_in_the_real_files(nhanes_folder):
+    for cycle in [*CYCLES, "2017-2020"]:
+        concepts = [name for name, each in catalogue().concepts.items() if cycle not in each.absent]
+        people, _ = read_survey([cycle], concepts, str(nhanes_folder))
+        assert people[people.age >= 20][concepts].notna().any().all()
+
+
+@pytest.mark.parametrize(
+    ("concept", "cycle", "raw", "expected"),
+    [
+        ("sleep", "2015-2016", [[6.5], [7.5], [14.5]], [7, 8, 12]),
+        ("sleep", "2007-2008", [[77], [99], [5]], [np.nan, np.nan, 5]),
+        ("diabetes", "2007-2008", [[1], [3], [9]], [1, 0, np.nan]),
+        ("systolic", "2007-2008", [[120, None, 130, 110], [None] * 4], [120, np.nan]),
+        ("phq", "2007-2008", [[3] * 9, [1] * 8 + [7], [1] * 8 + [None]], [27, np.nan, np.nan]),
+    ],
+)
+def test_values_are_recoded_as_the_methods_say(concept, cycle, raw, expected):
+    coding = catalogue().concepts[concept].coding(cycle)
+    table = pd.DataFrame(raw, columns=coding.columns, dtype=float).assign(SEQN=range(len(raw)))
+    found = recode_table(table, "FILE", {concept: coding})[concept]
+    assert found.tolist() == pytest.approx(expected, nan_ok=True)
+
+
+def test_the_simulated_survey_is_labelled_and_has_its_planted_effects(tmp_path):
+    write_simulated_survey(tmp_path, CYCLES, seed=3)
+    survey, files = read_survey(CYCLES, CONCEPTS, str(tmp_path))
+    assert set(files.status) == {"simulated"}
+    people = select(survey, controls=None, external=[]).cohort
+    people = people.assign(
+        black=(people.ethnicity == "black") * 1,
+        **{name: (people[name] - centre) / step for name, (centre, step) in STEPS.items()},
+    )
+    fit = smf.logit("case ~ " + " + ".join(PLANTED), people).fit(disp=0)
+    for term, ratio in PLANTED.items():
+        assert abs(fit.params[term] - np.log(ratio)) < 3.5 * fit.bse[term], term

@@ -1,0 +1,68 @@
+"""The whole workflow on the simulated survey."""
+
+import re
+import shutil
+
+import pytest
+from browser import opened
+from running import ROOT, rheumrisk, table
+
+
+@pytest.fixture(scope="module")
+def folder(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("a demo")
+    rheumrisk(folder, "demo", "--cores", 2)
+    return folder
+
+
+def tables(folder):
+    return {path.relative_to(folder): path.read_bytes() for path in folder.glob("results/**/*.tsv")}
+
+
+def planned(folder, *settings):
+    arguments = [part for setting in settings for part in ("--set", setting)]
+    output = rheumrisk(folder, "run", ROOT / "config/demo.yaml", "--dry-run", *arguments)
+    return set(re.findall(r"rule (\w+):", output))
+
+
+def test_the_report_opens_offline_and_says_that_it_is_simulated(folder):
+    with opened(folder / "results/demo/report.html") as page:
+        assert "These data are simulated" in page.inner_text("header")
+        assert "test AUC" in page.inner_text("#findings")
+        assert not re.search(r"\b(nan|None|inf)\b", page.text_content("main"))
+        widths = page.eval_on_selector_all("img", "images => images.map(each => each.naturalWidth)")
+    figures = list(folder.glob("results/demo/figures/*.svg"))
+    assert len(widths) == len(figures) >= 9
+    assert min(widths) > 100
+    assert all("SIMULATED DATA" in path.read_text() for path in figures)
+
+
+def test_the_selected_model_finds_the_planted_signal(folder):
+    rows = table(folder / "results/demo/tables/performance.tsv").set_index(["model", "sample"])
+    assert rows.auc_low["famd_ga", "test"] > 0.75
+
+
+def test_a_second_run_does_nothing(folder):
+    assert "Nothing to be done" in rheumrisk(folder, "demo")
+
+
+def test_a_changed_setting_reruns_only_what_it_affects(folder):
+    assert planned(folder, "search.ranks=2") <= {"write_report", "all"}
+    later = planned(folder, "posterior.draws=700")
+    assert "sample_posterior" in later
+    assert not later & {"read_nhanes", "project", "search_generations"}
+    assert {"select_cohort", "search_generations"} <= planned(folder, "controls=null")
+
+
+def test_the_same_seed_gives_the_same_tables(folder, tmp_path):
+    rheumrisk(tmp_path, "demo", "--cores", 3)
+    assert tables(tmp_path) == tables(folder)
+
+
+def test_the_laplace_method_is_named_in_the_report(folder, tmp_path):
+    shutil.copytree(folder, tmp_path, dirs_exist_ok=True)
+    rheumrisk(tmp_path, "demo", "--set", "posterior.method=laplace")
+    assert (
+        "a Laplace approximation, not sampled by Stan"
+        in (tmp_path / "results/demo/report.html").read_text()
+    )

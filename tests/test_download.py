@@ -1,0 +1,181 @@
+"""Downloads, against a server of our own on loopback."""
+
+import gzip
+import hashlib
+import socket
+import threading
+import time
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+
+import pandas as pd
+import pyreadstat
+import pytest
+
+from rheumrisk.data import download, nhanes, sources
+from rheumrisk.errors import StudyError
+
+CDC_PATH = "/2007/DataFiles/DEMO_E.xpt"
+PAGE = b"<!DOCTYPE html><title>Page not found</title>"
+
+
+@pytest.fixture
+def xpt(tmp_path):
+    def make(sex=(1, 2) * 50, column="RIAGENDR"):
+        table = pd.DataFrame({"SEQN": range(1, 101), column: sex, "OTHER": 3}, dtype=float)
+        pyreadstat.write_xport(table, tmp_path / "made.xpt", file_format_version=5)
+        return (tmp_path / "made.xpt").read_bytes()
+
+    return make
+
+
+@pytest.fixture
+def good(xpt, monkeypatch):
+    content = xpt()
+    for module in (sources, nhanes):
+        sums = {"DEMO_E": hashlib.sha256(content).hexdigest()}
+        monkeypatch.setattr(module, "known_checksums", sums.copy)
+    return content
+
+
+@pytest.fixture
+def cached(tmp_path, monkeypatch):
+    monkeypatch.setattr("platformdirs.user_cache_path", lambda name: tmp_path / "cache")
+    return lambda: [path for path in (tmp_path / "cache").rglob("*") if path.is_file()]
+
+
+@pytest.fixture
+def server(monkeypatch, cached):
+    """Stands in for CDC too. `answers[path]` lists the answers to give, the last for ever."""
+
+    class Handler(BaseHTTPRequestHandler):
+        def do_GET(self):
+            self.server.requests += 1
+            answers = self.server.answers.get(self.path, [{"status": 404}])
+            answer = answers.pop(0) if len(answers) > 1 else answers[0]
+            body = answer.get("body", b"")
+            time.sleep(answer.get("delay", 0))
+            self.send_response(answer.get("status", 200))
+            self.send_header("Content-Length", answer.get("length", len(body)))
+            self.send_header("Content-Type", answer.get("type", "application/octet-stream"))
+            self.end_headers()
+            self.wfile.write(body)
+
+        def log_message(self, *_):
+            pass
+
+    with ThreadingHTTPServer(("127.0.0.1", 0), Handler) as running:
+        running.answers, running.requests = {}, 0
+        running.url = f"http://127.0.0.1:{running.server_port}"
+        monkeypatch.setattr(sources, "CDC", running.url)
+        monkeypatch.setattr(download, "FIRST_PAUSE_SECONDS", 0)
+        monkeypatch.setattr(download, "TIMEOUT_SECONDS", (2, 1))
+        threading.Thread(target=running.serve_forever, args=(0.01,), daemon=True).start()
+        yield running
+        running.shutdown()
+
+
+def read(source):
+    people, files = nhanes.read_survey(["2007-2008"], ["male"], str(source))
+    return people.male.sum(), files.status.item()
+
+
+def test_a_file_is_downloaded_once_for_every_study(server, good):
+    server.answers[CDC_PATH] = [{"body": good}]
+    assert read("cdc") == read("cdc") == read(server.url + "/mirror") == (50, "verified")
+    assert server.requests == 1
+
+
+@pytest.mark.parametrize("path", ["/DEMO_E.xpt", "/DEMO_E.XPT", "/demo_e.xpt.gz", CDC_PATH])
+def test_a_mirror_may_spell_and_pack_its_files_in_several_ways(server, good, path):
+    server.answers[path] = [{"body": gzip.compress(good) if path.endswith("gz") else good}]
+    assert read(server.url + "/") == (50, "verified")
+
+
+def faults(good):
+    return {
+        "busy": {"status": 503},
+        "broken off": {"body": good[:1600], "length": len(good)},
+        "cut at a record": {"body": good[:-80]},
+        "slow": {"body": good, "delay": 1.5},
+        "unlabelled page": {"body": PAGE},
+        "page": {"body": PAGE, "type": "text/html"},
+    }
+
+
+@pytest.mark.parametrize("fault", ["busy", "broken off", "cut at a record", "slow"])
+def test_a_passing_fault_is_retried(server, good, fault):
+    server.answers[CDC_PATH] = [faults(good)[fault], {"body": good}]
+    assert read("cdc") == (50, "verified")
+    assert server.requests == 2
+
+
+@pytest.mark.parametrize(
+    "fault", ["busy", "broken off", "cut at a record", "unlabelled page", "page"]
+)
+def test_a_lasting_fault_never_enters_the_cache(server, good, cached, fault):
+    server.answers[CDC_PATH] = [faults(good)[fault]]
+    with pytest.raises(StudyError, match=r"DEMO_E.*data\.nhanes\.source"):
+        read("cdc")
+    assert not cached()
+
+
+def test_cdcs_revised_file_is_used_and_named_but_a_mirrors_is_refused(server, good, xpt, cached):
+    server.answers[CDC_PATH] = [{"body": xpt(sex=[1] * 100)}]
+    with pytest.raises(StudyError, match="SHA-256") as refusal:
+        read(server.url.replace("//", "//me:secret@"))
+    assert "secret" not in str(refusal.value)
+    assert not cached()
+    assert read("cdc") == (100, "another sum")
+    with pytest.raises(StudyError, match="SHA-256"):
+        read(server.url)
+
+
+def test_a_file_with_no_known_sum_is_used_and_named(server, xpt, monkeypatch):
+    for module in (sources, nhanes):
+        monkeypatch.setattr(module, "known_checksums", dict)
+    server.answers["/DEMO_E.xpt"] = [{"body": xpt()}]
+    assert read(server.url) == (50, "no known sum")
+
+
+@pytest.mark.parametrize(
+    ("change", "cause"),
+    [({"sex": [3] * 100}, "RIAGENDR has the value 3"), ({"column": "SEX"}, "no variable RIAGENDR")],
+)
+def test_a_revised_file_must_check_out(server, good, xpt, cached, change, cause):
+    server.answers[CDC_PATH] = [{"body": xpt(**change)}]
+    with pytest.raises(StudyError, match=cause):
+        read("cdc")
+    assert not cached()
+
+
+def test_a_damaged_cache_is_replaced(server, good, cached):
+    server.answers[CDC_PATH] = [{"body": good}]
+    read("cdc")
+    cached()[0].write_bytes(good[:-160])
+    assert read("cdc") == (50, "verified")
+    assert cached()[0].read_bytes() == good
+
+
+def test_with_no_network_one_line_names_the_files_and_the_setting(server):
+    with socket.socket() as closed:
+        closed.bind(("127.0.0.1", 0))
+        address = f"http://127.0.0.1:{closed.getsockname()[1]}"
+        with pytest.raises(
+            StudyError, match=r"DEMO_E, BMX_E .*no connection.*nhanes\.source"
+        ) as error:
+            nhanes.read_survey(["2007-2008"], ["male", "bmi"], address)
+    assert "\n" not in str(error.value)
+
+
+@pytest.mark.parametrize("name", ["DEMO_E.XPT", "demo_e.xpt", "Demo_E.XPT.GZ"])
+def test_a_folder_may_use_any_letter_case(tmp_path, good, name):
+    (tmp_path / name).write_bytes(gzip.compress(good) if name.endswith("GZ") else good)
+    assert read(tmp_path) == (50, "verified")
+
+
+def test_a_folders_missing_or_cut_off_file_is_named(tmp_path, good):
+    with pytest.raises(StudyError, match="file for DEMO_E"):
+        read(tmp_path)
+    (tmp_path / "DEMO_E.xpt").write_bytes(good[:-80])
+    with pytest.raises(StudyError, match=r"DEMO_E\.xpt is cut off"):
+        read(tmp_path)

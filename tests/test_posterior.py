@@ -1,0 +1,106 @@
+import numpy as np
+import pytest
+
+from rheumrisk.errors import StudyError
+from rheumrisk.models import posterior
+from rheumrisk.models.logistic import Prior, centred_prior, fit_mode, with_intercept
+from rheumrisk.models.posterior import sample_posterior
+from rheumrisk.models.sampler import Sampler, has_stan
+from rheumrisk.search import ModeFitness
+
+needs_stan = pytest.mark.skipif(not has_stan(), reason="PyStan has no build for this machine")
+METHODS = [pytest.param("stan", marks=needs_stan), "laplace"]
+
+
+def test_the_mode_matches_glm(stats, reference):
+    births, expected = stats("birthwt"), reference["birthwt"]["old"]
+    x = np.column_stack([births.age, births.lwt, births.race == 2, births.race == 3])
+    mode = fit_mode(with_intercept(x), births.low, centred_prior(4, 1e8))
+    assert mode.coefficients == pytest.approx(list(expected["coef"].values()), rel=1e-7)
+    assert np.diag(mode.covariance) ** 0.5 == pytest.approx(list(expected["se"].values()), rel=1e-4)
+    assert mode.log_likelihood == pytest.approx(expected["loglik"])
+
+
+@pytest.mark.parametrize("method", METHODS)
+@pytest.mark.parametrize(
+    ("data", "fit", "outcome"),
+    [
+        ("birthwt", "bayes_vague", "low"),
+        ("birthwt", "bayes_informative", "low"),
+        ("endometrial", "bayes", "HG"),
+    ],
+)
+def test_posteriors_match_mcmcpack(stats, reference, method, data, fit, outcome):
+    rows, expected = stats(data), reference[data][fit]
+    prior = Prior(np.array(expected["prior_mean"]), np.array(expected["prior_sd"]))
+    x = rows[expected["terms"][1:]].to_numpy(dtype=float)
+    draws = sample_posterior(x, rows[outcome], prior, Sampler(method=method, draws=1000), 1).draws
+    assert (draws.mean(axis=0) - expected["mean"]) / expected["sd"] == pytest.approx(0, abs=0.06)
+    assert draws.std(axis=0) == pytest.approx(expected["sd"], rel=0.05)
+
+
+@needs_stan
+def test_laplace_agrees_with_stan_on_many_skewed_columns(logistic_data):
+    x, y, _, _ = logistic_data(2400, 25, tails=3, strength=0.15, intercept=-2.7)
+    stan, laplace = (
+        sample_posterior(x, y, centred_prior(25), Sampler(method=method), 1).draws
+        for method in ("stan", "laplace")
+    )
+    ends = np.quantile(laplace, [0.05, 0.95], axis=0) - np.quantile(stan, [0.05, 0.95], axis=0)
+    assert (laplace.mean(axis=0) - stan.mean(axis=0)) / stan.std(axis=0) == pytest.approx(
+        0, abs=0.12
+    )
+    assert ends / stan.std(axis=0) == pytest.approx(0, abs=0.25)
+
+
+@needs_stan
+def test_a_seed_fixes_each_chain_whatever_the_cores_and_nothing_is_cached(logistic_data):
+    import httpstan.cache
+
+    from rheumrisk.models import stan
+
+    x, y, _, _ = logistic_data(300, 3)
+    problem = with_intercept(x), y, centred_prior(3)
+
+    def chains(count, cores):
+        settings = {"chains": count, "draws": 50, "effort": 0, "seed": 7, "cores": cores}
+        return stan.sample(*problem, fit_mode(*problem), **settings)[0]
+
+    # Only if the chains are told apart rightly is the first of three the same as one alone.
+    assert (chains(3, cores=2)[0] == chains(1, cores=1)[0]).all()
+    assert not list(httpstan.cache.model_directory(stan._built(4).model_name).glob("fits/*"))
+
+
+@needs_stan
+def test_too_few_draws_are_sampled_again(logistic_data):
+    x, y, _, _ = logistic_data(300, 3)
+    found = sample_posterior(x, y, centred_prior(3), Sampler(chains=2, draws=100), 1).diagnostics
+    assert found.attempt > 1
+    assert found.rhat < 1.01
+    assert found.effective_draws >= 400
+
+
+@pytest.mark.parametrize("method", METHODS)
+def test_a_fit_that_never_converges_is_an_error(logistic_data, monkeypatch, method):
+    monkeypatch.setattr(posterior, "FEWEST_EFFECTIVE_DRAWS", 10**6)
+    x, y, _, _ = logistic_data(300, 3)
+    with pytest.raises(StudyError, match="did not converge in 3 attempts"):
+        sample_posterior(x, y, centred_prior(3), Sampler(method=method, chains=2, draws=50), 1)
+
+
+def test_laplace_is_the_default_without_pystan(monkeypatch):
+    monkeypatch.setattr("rheumrisk.models.sampler.find_spec", lambda name: None)
+    assert Sampler().method == "laplace"
+    with pytest.raises(ValueError, match="PyStan is not installed"):
+        Sampler(method="stan")
+
+
+@needs_stan
+def test_stan_fitness_is_near_the_mode_and_seeded_by_the_candidate(logistic_data):
+    from rheumrisk.search import StanFitness
+
+    data = logistic_data(3000, 5)
+    masks = np.array([[1, 1, 1, 0, 1], [0, 1, 1, 1, 1]], dtype=bool)
+    scores = StanFitness(*data)(masks)
+    assert scores == pytest.approx(ModeFitness(*data)(masks), abs=0.002)
+    assert StanFitness(*data)(masks[1:]) == scores[1]
