@@ -1,4 +1,4 @@
-"""rheumrisk: from survey files to a report. Each stage is a target of its own."""
+# rheumrisk: from survey files to a report. Each stage is a target of its own.
 
 from rheumrisk.pipeline import run
 from rheumrisk.pipeline.snakefile import load_study, refusing_plainly, slurm_job_name
@@ -18,7 +18,9 @@ include: "workflow/rules/cohort.smk"
 include: "workflow/rules/projection.smk"
 include: "workflow/rules/search.smk"
 include: "workflow/rules/posterior.smk"
+include: "workflow/rules/interactions.smk"
 include: "workflow/rules/performance.smk"
+include: "workflow/rules/model.smk"
 include: "workflow/rules/report.smk"
 
 
@@ -68,6 +70,13 @@ rule posterior:
         rules.reconstruct.output,
 
 
+rule interactions:
+    input:
+        rules.test_interactions.output,
+        rules.shrink_interactions.output,
+
+
 rule performance:
     input:
-        rules.measure_discrimination.output,
+        rules.measure_performance.output,
+        rules.validate_model.output,

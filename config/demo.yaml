@@ -12,4 +12,4 @@ predictors: [age, bmi, phq, sleep, ipr, systolic, male, ethnicity, diabetes, gou
 terms: {order: 3, among: [age, bmi, phq, ipr, male, smoking]}
 search: {population: 100, generations: 40, finalists: 2}
 posterior: {chains: 4, draws: 600}
-performance: {replicates: 2000}
+performance: {folds: 3, replicates: 2000}

@@ -20,6 +20,8 @@ default-resources:
 
 set-threads:
   sample_posterior: 2
+  shrink_interactions: 2
+  fit_model: 2
 
 set-resources:
   compile_stan:

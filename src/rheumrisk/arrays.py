@@ -1,5 +1,6 @@
 """Array types, and the checks that the public functions share."""
 
+from collections.abc import Iterable
 from typing import Any
 
 import numpy as np
@@ -31,7 +32,24 @@ def as_finite(x: ArrayLike, rows: int, ndim: int, name: str) -> Floats:
     return values
 
 
-def centre_and_scale(x: Floats) -> tuple[Floats, Floats]:
+def moments(blocks: Iterable[Floats], covariance: bool) -> tuple[Floats, Floats]:
+    """The columns' means, and their covariance or just their variances, from blocks of rows.
+
+    Measuring from the first row keeps a large mean from cancelling, and a constant's variance zero.
+    """
+    rows, total, squares = 0, np.zeros(1), np.zeros(1)
+    for block in blocks:
+        if not rows:
+            origin = block[0].copy()
+        shifted = block - origin
+        rows += len(block)
+        total = total + shifted.sum(axis=0)
+        squares = squares + (shifted.T @ shifted if covariance else np.square(shifted).sum(axis=0))
+    mean = total / rows
+    return origin + mean, squares / rows - (np.outer(mean, mean) if covariance else mean**2)
+
+
+def centre_and_scale(blocks: Iterable[Floats]) -> tuple[Floats, Floats]:
     """Each column's mean and standard deviation. A constant column becomes exactly zero."""
-    constant = np.ptp(x, axis=0) == 0
-    return np.where(constant, x[0], x.mean(axis=0)), np.where(constant, 1.0, x.std(axis=0))
+    centre, variance = moments(blocks, covariance=False)
+    return centre, np.sqrt(np.where(variance > 0, variance, 1))

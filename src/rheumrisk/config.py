@@ -9,6 +9,7 @@ from pydantic import BaseModel, Field, ValidationError, model_validator
 
 from rheumrisk.data.catalogue import catalogue
 from rheumrisk.errors import StudyError, suggestion
+from rheumrisk.models.names import BAYESIAN, MODELS
 from rheumrisk.models.sampler import Sampler, has_stan
 from rheumrisk.search.settings import Search
 from rheumrisk.variables import Record
@@ -18,7 +19,6 @@ PAPER_SIMPLE_MODELS = {
     "age_smoking": ["age", "smoking"],
     "age_smoking_sex": ["age", "smoking", "male"],
 }
-MODELS = ["famd_ga", "first_order"]
 
 
 class Nhanes(Record):
@@ -41,6 +41,7 @@ class Terms(Record):
 
 
 class Performance(Record):
+    folds: int = Field(5, ge=2, le=20)
     replicates: int = Field(10_000, ge=100, le=100_000)
 
 
@@ -64,12 +65,13 @@ class Study(Record):
     def simple_models(self) -> dict[str, list[str]]:
         """The paper's small models for comparison, where the study has their predictors."""
         have = set(self.predictors)
-        return {name: used for name, used in PAPER_SIMPLE_MODELS.items() if have > set(used)}
+        simple = {name: used for name, used in PAPER_SIMPLE_MODELS.items() if have > set(used)}
+        return simple if "first_order" in self.models else simple | {"first_order": self.predictors}
 
     @property
     def partitions(self) -> list[str]:
         """The folder of each way to divide the rows: the paper's split, then the folds."""
-        return [""]
+        return ["", *(f"folds/{fold + 1}/" for fold in range(self.performance.folds))]
 
     def settings(self, *keys: str) -> dict[str, Any]:
         """Some settings as plain values, for a rule's params."""
@@ -82,6 +84,10 @@ class Study(Record):
         if self.search.fitness == "stan" and not has_stan():
             raise ValueError("search.fitness: PyStan is not installed on this machine. Use mode.")
         _check_names("models", self.models, MODELS)
+        if not set(self.models) & set(BAYESIAN):
+            raise ValueError(
+                f"models: list one of {', '.join(BAYESIAN)}, so that one can be recommended."
+            )
         _check_nhanes(self)
         _check_names("terms.among", self.terms.among or [], self.predictors)
         return self

@@ -1,6 +1,7 @@
 """The files that jobs hand to one another."""
 
 import json
+from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
@@ -30,7 +31,22 @@ def write_table(table: pd.DataFrame, path: str) -> None:
 
 
 def read_table(path: str) -> pd.DataFrame:
-    names = dict.fromkeys(("term", "label", "variable", "level", "model", "group", "unit"), str)
+    names = dict.fromkeys(
+        (
+            "term",
+            "label",
+            "variable",
+            "level",
+            "model",
+            "group",
+            "unit",
+            "line",
+            "tick",
+            "axis",
+            "per",
+        ),
+        str,
+    )
     table = pd.read_csv(path, sep="\t", dtype=names, keep_default_na=False, na_values=[""])
     return table.replace(f"^'(?={_FORMULA})", "", regex=True)
 
@@ -67,3 +83,9 @@ def read_chains(path: str) -> Floats:
     with h5netcdf.File(path) as file:
         draws = file["posterior"]
         return np.dstack([draws["intercept"][...], draws["beta"][...]])
+
+
+def write_tables(tables: Mapping[str, pd.DataFrame], paths: Any) -> None:
+    """Write each table to the path of the same name."""
+    for name, table in tables.items():
+        write_table(table, paths[name])

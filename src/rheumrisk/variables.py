@@ -21,6 +21,13 @@ class Variable(Record):
     levels: dict[str, str] = {}
 
 
+class Subgroup(Record):
+    """A variable that divides people: by its levels or, for a number, at `cuts`."""
+
+    variable: Variable
+    cuts: list[float] = []
+
+
 class Description(Record):
     """A cohort in words: its predictors, and who the cases and controls are."""
 
@@ -34,4 +41,7 @@ class Description(Record):
     population: str
     external: str
     instrument_changes: dict[str, str]
+    subgroups: list[Subgroup]
+    adjusted_for: list[Subgroup]
+    imputes: bool
     simulated: bool

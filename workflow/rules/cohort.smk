@@ -1,4 +1,5 @@
 COHORT = at("cohort/cohort.parquet")
+ELIGIBLE = at("cohort/eligible.parquet")
 DESCRIPTION = at("cohort/description.json")
 
 
@@ -7,7 +8,7 @@ rule select_cohort:
         **rules.read_nhanes.output,
     output:
         cohort=COHORT,
-        eligible=at("cohort/eligible.parquet"),
+        eligible=ELIGIBLE,
         flow=at("cohort/flow.tsv"),
         description=DESCRIPTION,
     log:
@@ -26,13 +27,35 @@ rule select_cohort:
 rule describe_cohort:
     input:
         cohort=COHORT,
+        eligible=ELIGIBLE,
         description=DESCRIPTION,
     output:
-        characteristics=at("tables/characteristics.tsv"),
+        **tables("characteristics", "weighted_characteristics", "prevalence", "excluded"),
+        **tables("odds_ratios"),
     log:
         at("logs/describe_cohort.log"),
     localrule: True
     conda:
         ENVIRONMENT
+    params:
+        **study.settings("prior_scale"),
     script:
         "../scripts/describe_cohort.py"
+
+
+rule assign_folds:
+    input:
+        eligible=ELIGIBLE,
+    output:
+        people=at("cohort/folds.parquet"),
+        rows=expand(at("{partition}rows.parquet"), partition=FOLDS),
+    log:
+        at("logs/assign_folds.log"),
+    localrule: True
+    conda:
+        ENVIRONMENT
+    params:
+        folds=len(FOLDS),
+        seed=study.seed,
+    script:
+        "../scripts/assign_folds.py"

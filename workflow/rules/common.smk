@@ -1,6 +1,8 @@
 from pathlib import Path
 
 ENVIRONMENT = f"{workflow.basedir}/envs/rheumrisk.yaml"
+FOLDS = study.partitions[1:]
+SEARCHING = "famd_ga" in study.models
 
 
 # The paper's split writes at the top of the results, and each fold in a folder of its own.
@@ -12,3 +14,7 @@ wildcard_constraints:
 def at(path):
     """A path under the study's results."""
     return str(Path(study.results, path))
+
+
+def tables(*names):
+    return {name: at(f"tables/{name}.tsv") for name in names}

@@ -1,3 +1,11 @@
+OTHER_MODELS = [name for name in study.models if name != "famd_ga"]
+PREDICTIONS = [
+    *expand(at("{p}predictions/others.parquet"), p=study.partitions if OTHER_MODELS else []),
+    *expand(at("{p}predictions/selected.parquet"), p=FOLDS if SEARCHING else []),
+    *([at("predictions/paper.parquet")] if SEARCHING else []),
+]
+
+
 rule predict_paper_models:
     input:
         cohort=COHORT,
@@ -8,6 +16,7 @@ rule predict_paper_models:
         at("predictions/paper.parquet"),
     log:
         at("logs/predict_paper_models.log"),
+    localrule: True
     conda:
         ENVIRONMENT
     params:
@@ -17,18 +26,67 @@ rule predict_paper_models:
         "../scripts/predict_paper_models.py"
 
 
-rule measure_discrimination:
+rule refit_selected:
     input:
-        predictions=rules.predict_paper_models.output,
+        rows=partition_rows,
+        basis=rules.select_components.output.basis,
     output:
-        performance=at("tables/performance.tsv"),
-        roc=at("tables/roc.tsv"),
+        predictions=at("{partition}predictions/selected.parquet"),
+        coefficients=at("{partition}search/coefficients.tsv"),
     log:
-        at("logs/measure_discrimination.log"),
+        at("logs/{partition}refit_selected.log"),
+    localrule: True
+    conda:
+        ENVIRONMENT
+    params:
+        **study.settings("prior_scale"),
+    script:
+        "../scripts/refit_selected.py"
+
+
+rule fit_other_models:
+    input:
+        rows=partition_rows,
+        description=DESCRIPTION,
+    output:
+        at("{partition}predictions/others.parquet"),
+    log:
+        at("logs/{partition}fit_other_models.log"),
+    conda:
+        ENVIRONMENT
+    params:
+        **study.settings("terms", "prior_scale", "seed"),
+        models=OTHER_MODELS,
+    script:
+        "../scripts/fit_other_models.py"
+
+
+rule compare_models:
+    input:
+        predictions=[path for path in PREDICTIONS if path.startswith(at("folds"))],
+    output:
+        **tables("comparison"),
+    log:
+        at("logs/compare_models.log"),
+    localrule: True
+    conda:
+        ENVIRONMENT
+    script:
+        "../scripts/compare_models.py"
+
+
+rule measure_performance:
+    input:
+        **tables("comparison"),
+        predictions=PREDICTIONS,
+    output:
+        **tables("performance", "roc"),
+    log:
+        at("logs/measure_performance.log"),
     conda:
         ENVIRONMENT
     params:
         replicates=study.performance.replicates,
         seed=study.seed,
     script:
-        "../scripts/measure_discrimination.py"
+        "../scripts/measure_performance.py"

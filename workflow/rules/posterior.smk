@@ -35,14 +35,29 @@ rule reconstruct:
         all_basis=BASES["all_components"],
         all_draws=at("posterior/all_components.nc"),
     output:
-        components=at("tables/components.tsv"),
-        reconstruction=at("tables/reconstruction.tsv"),
-        key_terms=at("tables/key_terms.tsv"),
-        precision=at("tables/precision.tsv"),
-        marginal_effects=at("tables/marginal_effects.tsv"),
+        **tables("components", "reconstruction", "key_terms", "precision", "marginal_effects"),
     log:
         at("logs/reconstruct.log"),
     conda:
         ENVIRONMENT
     script:
         "../scripts/reconstruct.py"
+
+
+rule scrutinise_reconstruction:
+    input:
+        **tables("reconstruction"),
+        cohort=COHORT,
+        basis=BASES["draws"],
+        folds=expand(at("{partition}search/coefficients.tsv"), partition=FOLDS),
+    output:
+        **tables("stability", "null_reconstruction"),
+    log:
+        at("logs/scrutinise_reconstruction.log"),
+    localrule: True
+    conda:
+        ENVIRONMENT
+    params:
+        **study.settings("prior_scale", "seed"),
+    script:
+        "../scripts/scrutinise_reconstruction.py"

@@ -1,23 +1,42 @@
-COHORT_TABLES = {"flow": rules.select_cohort.output.flow, **rules.describe_cohort.output}
-SEARCH_TABLES = {"history": at("search/history.tsv"), **rules.measure_discrimination.output}
-
 # For each module of rheumrisk.report.figures, the figures that it draws and the tables that it reads.
 SECTIONS = {
-    "cohort": (["flow", "predictors"], COHORT_TABLES),
-    "search": (["search", "roc"], SEARCH_TABLES),
-    "reconstruction": (
-        ["reconstruction", "profiles", "weak_predictors", "marginal_effects", "precision"],
-        dict(rules.reconstruct.output),
+    "cohort": (
+        ["flow", "predictors"],
+        {"flow": rules.select_cohort.output.flow, **rules.describe_cohort.output},
+    ),
+    "accuracy": (
+        ["comparison", "roc", "calibration", "subgroups"],
+        tables("comparison", "performance", "roc")
+        | tables("validation", "subgroups", "calibration", "decisions", "sample_size"),
     ),
 }
+RECORDS = {"files": rules.read_nhanes.output.files, **rules.fit_model.output}
+if study.terms.order > 1:
+    SECTIONS["interactions"] = (
+        ["interaction_tests", "interaction_risks"],
+        tables("interactions", "interaction_effects", "interaction_risks"),
+    )
+if SEARCHING:
+    SECTIONS["search"] = (
+        ["search"],
+        {"history": at("search/history.tsv"), **tables("performance", "roc")},
+    )
+    SECTIONS["reconstruction"] = (
+        ["reconstruction", "marginal_effects", "precision"]
+        + (["profiles", "weak_predictors"] if study.terms.order > 1 else []),
+        dict(rules.reconstruct.output),
+    )
+    RECORDS |= rules.scrutinise_reconstruction.output
+    RECORDS |= {"diagnostics": at("posterior/draws.diagnostics.json")}
+    RECORDS |= {"finalists": finalists_table()}
 
-for section, (figures, tables) in SECTIONS.items():
+for section, (figures, sources) in SECTIONS.items():
 
     rule:
         name:
             f"draw_{section}"
         input:
-            **tables,
+            **sources,
             description=DESCRIPTION,
         output:
             png=expand(at("figures/{name}.png"), name=figures),
@@ -35,12 +54,10 @@ for section, (figures, tables) in SECTIONS.items():
 
 rule write_report:
     input:
-        **{name: path for _, tables in SECTIONS.values() for name, path in tables.items()},
-        figures=[at(f"figures/{name}.svg") for figures, _ in SECTIONS.values() for name in figures],
+        **{name: path for _, sources in SECTIONS.values() for name, path in sources.items()},
+        **RECORDS,
+        figures=[at(f"figures/{name}.svg") for names, _ in SECTIONS.values() for name in names],
         description=DESCRIPTION,
-        files=rules.read_nhanes.output.files,
-        diagnostics=at("posterior/draws.diagnostics.json"),
-        finalists=finalists_table(),
     output:
         at("report.html"),
     log:

@@ -1,12 +1,21 @@
 import pandas as pd
 
+from rheumrisk.analyses import population
 from rheumrisk.analyses.characteristics import characteristics
+from rheumrisk.analyses.effects import odds_ratios
 from rheumrisk.pipeline.job import job
-from rheumrisk.store import read_record, write_table
+from rheumrisk.store import read_record, write_tables
 from rheumrisk.variables import Description
 
-inputs, outputs = snakemake.input, snakemake.output
+inputs = snakemake.input
 
 with job(snakemake.log):
-    variables = read_record(Description, inputs.description).predictors
-    write_table(characteristics(pd.read_parquet(inputs.cohort), variables), outputs.characteristics)
+    about, eligible = read_record(Description, inputs.description), pd.read_parquet(inputs.eligible)
+    tables = {
+        "characteristics": characteristics(pd.read_parquet(inputs.cohort), about.predictors),
+        "weighted_characteristics": population.weighted_characteristics(eligible, about.predictors),
+        "prevalence": population.prevalence(eligible),
+        "excluded": population.excluded(eligible, about.predictors),
+        "odds_ratios": odds_ratios(eligible, about, snakemake.params.prior_scale),
+    }
+    write_tables(tables, snakemake.output)

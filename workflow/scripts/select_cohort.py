@@ -17,7 +17,9 @@ with job(snakemake.log):
         seed=derive_seed(params.seed, "split"),
     )
     simulated = read_table(inputs.files).status.eq("simulated").any()
-    description = describe_cohort(*question, params.cycles, params.external_cycles, simulated)
+    description = describe_cohort(
+        *question, params.cycles, params.external_cycles, params.missing == "impute", simulated
+    )
     selection.cohort.to_parquet(outputs.cohort)
     selection.eligible.to_parquet(outputs.eligible)
     write_table(selection.flow, outputs.flow)

@@ -29,10 +29,7 @@ def summarise(people: pd.DataFrame, variables: Sequence[Variable]) -> pd.DataFra
         )
         rows.append(
             {
-                "term": column.name,
-                "label": column.label,
-                "kind": column.variable.kind,
-                "unit": column.variable.unit,
+                **column.described,
                 "n": len(people),
                 "missing": values.isna().sum(),
                 "mean": values.mean(),

@@ -4,39 +4,48 @@ from collections.abc import Callable, Mapping, Sequence
 
 import pandas as pd
 
-from rheumrisk.arrays import Floats
 from rheumrisk.features.basis import Basis, terms_basis
+from rheumrisk.models.learner import Learner, Scorer
 from rheumrisk.models.linear import fit_linear
 from rheumrisk.variables import Variable
-
-# A fitted model: people in, log odds out.
-type Scorer = Callable[[pd.DataFrame], Floats]
 
 
 def predict(name: str, scorer: Scorer, people: pd.DataFrame, sample: str) -> pd.DataFrame:
     # Rounding restores the ties between equal rows, which BLAS can break in the last digit.
     log_odds = scorer(people).round(10)
-    return people[["id", "case"]].assign(model=name, sample=sample, log_odds=log_odds)
+    known = people.filter(["id", "case", "cluster"])
+    return known.assign(model=name, sample=sample, log_odds=log_odds)
 
 
-def on_split(scorers: Mapping[str, Scorer], cohort: pd.DataFrame) -> pd.DataFrame:
+def linear_learner(basis_for: Callable[[pd.DataFrame], Basis], prior_scale: float) -> Learner:
+    return lambda people: fit_linear(basis_for(people), people, prior_scale).log_odds
+
+
+def on_split(name: str, scorer: Scorer, cohort: pd.DataFrame) -> list[pd.DataFrame]:
     """Predictions for the validation and test rows of the paper's split."""
-    return pd.concat(
-        predict(name, scorer, cohort[cohort.split == sample], sample)
-        for name, scorer in scorers.items()
-        for sample in ("validation", "test")
-    )
+    return [predict(name, scorer, cohort[cohort.split == s], s) for s in ("validation", "test")]
 
 
-def reference_models(
-    train: pd.DataFrame,
-    variables: Sequence[Variable],
-    components: Basis,
-    simple_models: Mapping[str, Sequence[str]],
-    prior_scale: float,
-) -> dict[str, Scorer]:
+def on_external(name: str, learner: Learner, cohort: pd.DataFrame) -> list[pd.DataFrame]:
+    """Predictions for the external rows, from a fit to all the others."""
+    external = cohort.split == "external"
+    if not external.any():
+        return []
+    return [predict(name, learner(cohort[~external]), cohort[external], "external")]
+
+
+def on_fold(name: str, learner: Learner, rows: pd.DataFrame) -> list[pd.DataFrame]:
+    """Predictions for a fold's test rows, from a fit to its whole training part."""
+    test = rows.split == "test"
+    return [predict(name, learner(rows[~test]), rows[test], "cross_validation")]
+
+
+def reference_bases(
+    train: pd.DataFrame, components: Basis, simple_models: Mapping[str, Sequence[str]]
+) -> dict[str, Basis]:
     """What the paper sets beside its selected model."""
-    bases = {"all_components": components, "first_order": terms_basis(train, variables)}
-    for name, used in simple_models.items():
-        bases[name] = terms_basis(train, [each for each in variables if each.name in used])
-    return {name: fit_linear(basis, train, prior_scale).log_odds for name, basis in bases.items()}
+    variables: list[Variable] = components.variables
+    return {"all_components": components} | {
+        name: terms_basis(train, [each for each in variables if each.name in used])
+        for name, used in simple_models.items()
+    }

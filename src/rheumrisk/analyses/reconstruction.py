@@ -7,16 +7,14 @@ variables is nearly a copy of its parts and takes a share of their effect.
 import numpy as np
 import pandas as pd
 
+from rheumrisk.analyses.averaging import average_risk, grid_of
 from rheumrisk.arrays import Booleans, Floats
 from rheumrisk.features.basis import Basis
 from rheumrisk.features.terms import term_label, term_name
-from rheumrisk.models.logistic import risk_from
 from rheumrisk.models.posterior import hdi, rhat
 
 KEY_TERMS_AN_ORDER = 8
-GRID_POINTS = 25
-# A marginal effect is averaged over at most this many rows and draws, evenly spaced.
-MARGINAL_ROWS, MARGINAL_DRAWS = 1000, 400
+GRID_POINTS = 19
 
 
 def term_draws(basis: Basis, draws: Floats) -> Floats:
@@ -83,15 +81,10 @@ def precision(selected: pd.DataFrame, everything: pd.DataFrame) -> pd.DataFrame:
 
 def marginal_effects(basis: Basis, draws: Floats, train: pd.DataFrame) -> pd.DataFrame:
     """The mean risk if everyone had each value of a number, with a 95% credible interval."""
-    people = train.iloc[:: -(-len(train) // MARGINAL_ROWS)]
-    draws = draws[:: -(-len(draws) // MARGINAL_DRAWS)]
-    rows = []
-    for variable in basis.variables:
-        if variable.kind != "number":
-            continue
-        low, high = train[variable.name].quantile([0.01, 0.99])
-        for value in np.linspace(low, high, GRID_POINTS):
-            x = basis.transform(people.assign(**{variable.name: value}))
-            risks = risk_from(draws[:, 0] + x @ draws[:, 1:].T).mean(axis=0)
-            rows.append((variable.name, value, risks.mean(), *np.quantile(risks, [0.025, 0.975])))
+    rows = [
+        (each.name, value, *average_risk(basis.transform, draws, train, {each.name: value}))
+        for each in basis.variables
+        if each.kind == "number"
+        for value in grid_of(train[each.name], GRID_POINTS)
+    ]
     return pd.DataFrame(rows, columns=["variable", "value", "risk", "risk_low", "risk_high"])

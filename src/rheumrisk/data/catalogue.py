@@ -117,7 +117,9 @@ class Catalogue(Record):
 
 @cache
 def catalogue() -> Catalogue:
-    return Catalogue.model_validate(yaml.safe_load((HERE / "catalogue.yaml").read_bytes()))
+    return Catalogue.model_validate(
+        yaml.load((HERE / "catalogue.yaml").read_bytes(), yaml.CSafeLoader)
+    )
 
 
 @cache

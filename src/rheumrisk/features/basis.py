@@ -1,6 +1,7 @@
 """A basis: everything learnt from training rows that turns predictors into a model's columns."""
 
 from collections.abc import Iterator, Sequence
+from itertools import accumulate, pairwise
 from typing import Self
 
 import numpy as np
@@ -39,6 +40,14 @@ class Basis(Record):
     def columns(self) -> list[Column]:
         return first_order_columns(self.variables)
 
+    @property
+    def curves(self) -> list[slice]:
+        """Where each spline's curvature lies among the columns."""
+        ends = accumulate(
+            (len(knots) - 2 for knots in self.knots.values()), initial=len(self.terms)
+        )
+        return [slice(*pair) for pair in pairwise(ends)]
+
     def encode(self, frame: pd.DataFrame) -> Floats:
         """The first-order columns, in their own units."""
         predictors = frame[[variable.name for variable in self.variables]]
@@ -52,12 +61,15 @@ class Basis(Record):
             products = multiply(block, self.terms)
             yield np.hstack([products, *curves]) if curves else products
 
-    def transform(self, frame: pd.DataFrame) -> Floats:
+    def transform(self, frame: pd.DataFrame, dtype: type = np.float64) -> Floats:
         centre, scale = np.array(self.centre), np.array(self.scale)
-        if self.loadings is None:
-            return np.vstack([(block - centre) / scale for block in self.expand(frame)])
-        weights = np.array(self.loadings) / scale[:, None]
-        return np.vstack([(block - centre) @ weights for block in self.expand(frame)])
+        weights = None if self.loadings is None else np.array(self.loadings) / scale[:, None]
+        width = len(centre) if weights is None else weights.shape[1]
+        result: Floats = np.empty((len(frame), width), dtype)
+        for target, block in zip(row_blocks(result), self.expand(frame), strict=True):
+            block -= centre
+            target[:] = block / scale if weights is None else block @ weights
+        return result
 
     def select(self, mask: Booleans) -> Self:
         """The basis with only some of its components."""
@@ -83,10 +95,8 @@ def spline_basis(train: pd.DataFrame, variables: Sequence[Variable]) -> Basis:
     basis = _standardised(linear.model_copy(update={"knots": knots}), train)
     z = basis.transform(train)
     loadings = np.eye(z.shape[1])
-    end = x.shape[1]
-    for name, positions in knots.items():
-        start, end = end, end + len(positions) - 2
-        own = [numbers[name], *range(start, end)]
+    for name, curve in zip(knots, basis.curves, strict=True):
+        own = [numbers[name], *range(curve.start, curve.stop)]
         root = np.linalg.cholesky(z[:, own].T @ z[:, own] / len(z))
         loadings[np.ix_(own, own)] = np.linalg.inv(root).T
     return basis.model_copy(update={"loadings": loadings.tolist()})
@@ -118,5 +128,5 @@ def _unscaled(
 
 
 def _standardised(basis: Basis, train: pd.DataFrame) -> Basis:
-    centre, scale = centre_and_scale(np.vstack(list(basis.expand(train))))
+    centre, scale = centre_and_scale(basis.expand(train))
     return basis.model_copy(update={"centre": centre.tolist(), "scale": scale.tolist()})

@@ -22,6 +22,17 @@ class Column:
     def binary(self) -> bool:
         return self.variable.kind != "number"
 
+    @property
+    def described(self) -> dict[str, str]:
+        """What a table says about a column."""
+        variable = self.variable
+        return {
+            "term": self.name,
+            "label": self.label,
+            "kind": variable.kind,
+            "unit": variable.unit,
+        }
+
 
 def first_order_columns(variables: Sequence[Variable], reference: bool = False) -> list[Column]:
     """The columns in order, dummies last. A reference level has one only if `reference` is set.

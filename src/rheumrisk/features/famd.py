@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from rheumrisk.arrays import Booleans, Floats
+from rheumrisk.arrays import Booleans, Floats, moments
 
 
 @dataclass(frozen=True)
@@ -31,7 +31,7 @@ def fit_famd(blocks: Iterable[Floats], indicator: Booleans | None = None) -> Axe
     root of its share. A 0/1 column scaled as a number has the same inertia, and gives the same
     coordinates, as a factor's two indicators. Each axis's largest loading is made positive.
     """
-    centre, covariance = _moments(blocks)
+    centre, covariance = moments(blocks, covariance=True)
     variance = np.diag(covariance)
     constant = variance <= 0
     if constant.all():
@@ -47,18 +47,3 @@ def fit_famd(blocks: Iterable[Floats], indicator: Booleans | None = None) -> Axe
     largest = np.abs(vectors).round(9).argmax(axis=0)
     vectors *= np.sign(vectors[largest, np.arange(len(eigenvalues))])
     return Axes(centre, scale, eigenvalues[::-1].clip(min=0), vectors, constant)
-
-
-def _moments(blocks: Iterable[Floats]) -> tuple[Floats, Floats]:
-    """Mean and covariance. Measuring from the first row keeps a large mean from cancelling."""
-    rows = 0
-    for block in blocks:
-        if not rows:
-            origin = block[0].copy()
-            total, products = np.zeros(len(origin)), np.zeros((len(origin), len(origin)))
-        shifted = block - origin
-        rows += len(block)
-        total += shifted.sum(axis=0)
-        products += shifted.T @ shifted
-    mean = total / rows
-    return origin + mean, products / rows - np.outer(mean, mean)

@@ -47,6 +47,11 @@ def term_name(term: Term, columns: Sequence[Column]) -> str:
     return ":".join(columns[index].name for index in term)
 
 
+def parse_term(name: str, columns: Sequence[Column]) -> Term:
+    position = {column.name: index for index, column in enumerate(columns)}
+    return tuple(position[part] for part in name.split(":"))
+
+
 def term_label(term: Term, columns: Sequence[Column]) -> str:
     """The term in words, such as "Age² × BMI"."""
     powers = {1: "", 2: "²", 3: "³"}

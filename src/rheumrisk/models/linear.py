@@ -1,12 +1,19 @@
 """Bayesian logistic models on a basis, fitted at their mode."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
+import numpy as np
 import pandas as pd
 
 from rheumrisk.arrays import Floats
-from rheumrisk.features.basis import Basis
-from rheumrisk.models.logistic import Prior, centred_prior, fit_mode, log_odds, with_intercept
+from rheumrisk.features.basis import Basis, spline_basis, terms_basis
+from rheumrisk.models.logistic import Mode, Prior, centred_prior, fit_mode, log_odds, with_intercept
+from rheumrisk.variables import Variable
+
+# A curve's prior SD starts here, and is pulled back with the weight of this many coefficients.
+CURVE_SCALE, CURVE_WEIGHT = 0.05, 0.5
+SMOOTHING_ROUNDS = 30
 
 
 @dataclass(frozen=True)
@@ -19,7 +26,33 @@ class LinearModel:
         return log_odds(self.basis.transform(people), self.coefficients)
 
 
+def bayesian_basis(
+    model: str, train: pd.DataFrame, variables: Sequence[Variable], selected: Basis | None = None
+) -> Basis:
+    """The basis of a Bayesian logistic model. That of `famd_ga` is what its search `selected`."""
+    return selected or {"first_order": terms_basis, "spline": spline_basis}[model](train, variables)
+
+
 def fit_linear(basis: Basis, people: pd.DataFrame, prior_scale: float) -> LinearModel:
+    """Fit under weak priors, but shrink each spline towards a line as far as the data allow."""
     design = with_intercept(basis.transform(people))
     prior = centred_prior(design.shape[1] - 1, prior_scale)
-    return LinearModel(basis, prior, fit_mode(design, people.case, prior).coefficients)
+    mode = fit_mode(design, people.case, prior)
+    for _ in range(2 if basis.knots else 0):
+        prior = _smoothing_prior(mode, prior, basis.curves)
+        mode = fit_mode(design, people.case, prior, start=mode.coefficients)
+    return LinearModel(basis, prior, mode.coefficients)
+
+
+def _smoothing_prior(mode: Mode, prior: Prior, curves: list[slice]) -> Prior:
+    """Each curve's prior SD by MacKay's evidence updates, on the quadratic about the mode."""
+    information, pull = mode.hessian - np.diag(prior.precision), mode.hessian @ mode.coefficients
+    sd = prior.sd.copy()
+    for _ in range(SMOOTHING_ROUNDS):
+        covariance = np.linalg.inv(information + np.diag(1 / sd**2))
+        squares = (covariance @ pull)[1:] ** 2
+        determined = (1 - np.diag(covariance) / sd**2)[1:]
+        for curve in curves:
+            total = squares[curve].sum() + CURVE_WEIGHT * CURVE_SCALE**2
+            sd[1:][curve] = np.sqrt(total / (determined[curve].sum() + CURVE_WEIGHT))
+    return Prior(prior.mean, sd)

@@ -38,3 +38,11 @@ def summary(row: Any) -> str:
     if row["kind"] == "number":
         return f"{number(row['mean'], 1)} ({number(row['sd'], 1)})"
     return percent(row["mean"])
+
+
+def p_value(value: Any) -> str:
+    return DASH if pd.isna(value) else "<0.0001" if value < 1e-4 else f"{value:.2g}"
+
+
+def share(row: Any, name: str) -> str:
+    return interval(row, name, 1, percent)

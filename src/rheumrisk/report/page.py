@@ -2,6 +2,7 @@
 
 import base64
 import platform
+from collections.abc import Callable
 from importlib import metadata
 from pathlib import Path
 
@@ -12,8 +13,9 @@ import yaml
 from rheumrisk.config import Study
 from rheumrisk.data.addresses import without_password
 from rheumrisk.data.planted import PLANTED
+from rheumrisk.models.names import LABELS
 from rheumrisk.report import formats, published
-from rheumrisk.report.results import MODEL_LABELS, SAMPLE_LABELS, Results
+from rheumrisk.report.results import SAMPLE_LABELS, Results
 
 PACKAGES = [
     "rheumrisk", "snakemake", "numpy", "pandas", "scipy", "numba", "scikit-learn", "glum",
@@ -34,7 +36,14 @@ def render_report(study: Study, results: Results, figures: list[str]) -> str:
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    styles = (formats.number, formats.count, formats.percent, formats.interval, formats.summary)
+    styles: tuple[Callable[..., str], ...] = (
+        formats.number,
+        formats.count,
+        formats.percent,
+        formats.interval,
+        formats.summary,
+    )
+    styles += (formats.p_value, formats.share)
     environment.filters |= {style.__name__: style for style in styles}
     environment.filters["records"] = lambda table: table.to_dict("records")
     environment.tests["blank"] = pd.isna
@@ -48,7 +57,7 @@ def render_report(study: Study, results: Results, figures: list[str]) -> str:
         "about": results.description,
         "picture": picture,
         "span": formats.span,
-        "models": MODEL_LABELS,
+        "models": LABELS,
         "samples": SAMPLE_LABELS,
         "planted": PLANTED,
         "paper": published.beside_the_paper(results) if repeats else [],

@@ -3,8 +3,9 @@
 from typing import Any
 
 from rheumrisk.config import PAPER_CYCLES, Study
+from rheumrisk.models.names import LABELS
 from rheumrisk.report.formats import count, interval, number, percent
-from rheumrisk.report.results import MODEL_LABELS, Results
+from rheumrisk.report.results import Results
 
 PREDICTORS = {
     "age", "bmi", "phq", "sleep", "ipr", "systolic", "male", "ethnicity", "diabetes", "gout", "smoking",
@@ -51,7 +52,7 @@ def beside_the_paper(results: Results) -> list[tuple[str, str, str]]:
     ]
     for (model, sample), printed in SMOOTHED_AUCS.items():
         ours = interval(results.row("performance", model=model, sample=sample), "binormal_auc")
-        rows.append((f"Smoothed AUC, {sample} rows: {MODEL_LABELS[model].lower()}", ours, printed))
+        rows.append((f"Smoothed AUC, {sample} rows: {LABELS[model].lower()}", ours, printed))
     for term, printed in ODDS_RATIOS.items():
         row: Any = results.row("reconstruction", term=term)
         ours = f"{number(row.odds_ratio)} ({number(row.low_99)}–{number(row.high_99)})"

@@ -9,13 +9,6 @@ import pandas as pd
 from rheumrisk.store import read_json, read_record, read_table
 from rheumrisk.variables import Description
 
-MODEL_LABELS = {
-    "famd_ga": "Selected components (the paper's model)",
-    "all_components": "All components",
-    "first_order": "First-order terms",
-    "age_smoking": "Age + smoking",
-    "age_smoking_sex": "Age + smoking + sex",
-}
 SAMPLE_LABELS = {
     "train": "Training",
     "validation": "Validation",

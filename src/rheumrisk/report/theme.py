@@ -86,11 +86,21 @@ def name_rows(axes: Axes, labels: Sequence[str]) -> np.ndarray:
     return positions
 
 
-def intervals(
-    axes: Axes, rows: Any, middle: Any, low: Any, high: Any, colour: Any, **dot: Any
-) -> None:
-    axes.hlines(rows, low, high, colors=colour, linewidth=1)
-    axes.scatter(middle, rows, s=14, c=colour, zorder=3, **dot)
+def intervals(axes: Axes, rows: Any, table: Any, name: str, colour: Any, **dot: Any) -> None:
+    """A dot at a table's column `name`, on a line from `name_low` to `name_high`."""
+    axes.hlines(rows, table[f"{name}_low"], table[f"{name}_high"], colors=colour, linewidth=1)
+    axes.scatter(table[name], rows, s=14, c=colour, zorder=3, **dot)
+
+
+def quantile_plot(axes: Axes, sorted_p: Any, colour: Any) -> None:
+    """Rising p-values against those that chance would give."""
+    expected = (np.arange(len(sorted_p)) + 0.5) / len(sorted_p)
+    observed = np.maximum(sorted_p, 1e-300)
+    axes.scatter(
+        -np.log10(expected), -np.log10(observed), 8, colour, rasterized=len(expected) > 1000
+    )
+    axes.axline((0, 0), slope=1, **GUIDE)
+    axes.set(xlabel="Expected by chance (-log₁₀ p)", ylabel="Observed (-log₁₀ p)")
 
 
 def odds_ratio_axis(axes: Axes, label: str) -> None:

@@ -37,7 +37,7 @@ class Fitness(ABC):
             raise ValueError(
                 f"x_validation has {validation.shape[1]} columns, and x_train has {self.columns}"
             )
-        centre, scale = centre_and_scale(train)
+        centre, scale = centre_and_scale([train])
         self._design = with_intercept((train - centre) / scale)
         self._prior = centred_prior(self.columns, prior_scale)
         # Controls first, so that each class's scores can be sorted where they lie.

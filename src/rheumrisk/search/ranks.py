@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterator
 from concurrent.futures import Executor, as_completed
 from contextlib import contextmanager
 from functools import partial
+from typing import Any
 
 from mpi4py import MPI
 from mpi4py.futures import MPICommExecutor
@@ -31,7 +32,7 @@ def shared_scoring(
         )
     _fitness = fitness
     pool = MPICommExecutor()
-    executor = pool.__enter__()
+    executor: Any = pool.__enter__()
     # After an error the pool is not closed, as that would wait for ranks that may never answer.
     yield partial(_score_together, executor) if executor else None
     pool.__exit__(None, None, None)

@@ -1,0 +1,69 @@
+"""The predictors' adjusted odds ratios, and whether there are enough cases to estimate them."""
+
+from collections.abc import Sequence
+
+import numpy as np
+import pandas as pd
+
+from rheumrisk.evaluation.estimate import Estimate
+from rheumrisk.evaluation.sample_size import required_sample
+from rheumrisk.evaluation.survey import Design
+from rheumrisk.features.basis import spline_basis, terms_basis
+from rheumrisk.features.terms import list_terms
+from rheumrisk.models.logistic import (
+    centred_prior,
+    fit_mode,
+    pointwise_log_likelihood,
+    with_intercept,
+)
+from rheumrisk.variables import Description
+
+
+def odds_ratios(eligible: pd.DataFrame, about: Description, prior_scale: float) -> pd.DataFrame:
+    """The first-order model on the cohort: plain, design-based, and adjusted for the survey's cycle."""
+    people = eligible[~eligible.external]
+    chosen = (people.exclusion == "").to_numpy()
+    cohort = people[chosen]
+    basis, case = terms_basis(cohort, about.predictors), cohort.case.to_numpy(dtype=bool)
+    design = with_intercept(basis.transform(cohort))
+
+    def fitted(x: np.ndarray, weighted: bool) -> list[Estimate]:
+        prior = centred_prior(x.shape[1] - 1, prior_scale)
+        if weighted or "cluster" in people:
+            fit = Design.of(people, weighted)[chosen].logistic(x, case, prior)
+            return [fit.coefficient(index) for index in range(1, design.shape[1])]
+        mode = fit_mode(x, case, prior)
+        return list(map(Estimate, mode.coefficients, np.sqrt(np.diag(mode.covariance))))[1:]
+
+    fits = {"plain": fitted(design, False)}
+    if "weight" in people:
+        fits["weighted"] = fitted(design, True)
+    if about.instrument_changes:
+        cycles = pd.get_dummies(cohort.cycle, drop_first=True, dtype=float)
+        fits["cycle"] = fitted(np.column_stack([design, cycles]), False)
+    rows = []
+    for name, estimates in fits.items():
+        for column, sd, estimate in zip(basis.columns, basis.scale, estimates, strict=False):
+            ends = estimate.columns("odds_ratio").items()
+            ratios = {key: np.exp(value / (sd if column.binary else 1)) for key, value in ends}
+            step = "0 to 1" if column.binary else f"{sd:.3g} {column.variable.unit}".strip()
+            rows.append({"fit": name, **column.described, "per": step, **ratios})
+    return pd.DataFrame(rows)
+
+
+def sample_size(
+    cohort: pd.DataFrame, about: Description, order: int, among: Sequence[str] | None
+) -> pd.DataFrame:
+    """For models of each size, the people that Riley's criteria ask for, given `log_odds` held out."""
+    case, share = cohort.case.to_numpy(dtype=float), cohort.case.mean()
+    null = pointwise_log_likelihood(case, np.log(share / (1 - share))).mean()
+    gain = pointwise_log_likelihood(case, cohort.log_odds.to_numpy()).mean() - null
+    splines = spline_basis(cohort, about.predictors)
+    sizes = {"first_order": len(splines.terms), "spline": len(splines.centre)}
+    sizes["all_terms"] = len(list_terms(splines.columns, order, among))
+    table = pd.DataFrame({"model": list(sizes), "parameters": list(sizes.values())})
+    table["cases_per_parameter"] = case.sum() / table.parameters
+    table["required"] = [
+        required_sample(size, 1 - np.exp(-2 * gain), share) for size in sizes.values()
+    ]
+    return table.assign(n=len(case), enough=table.required <= len(case))

@@ -1,0 +1,102 @@
+"""Discrimination and calibration of predicted log odds, under any design."""
+
+import numpy as np
+import pandas as pd
+
+from rheumrisk.arrays import Booleans, Floats, Integers
+from rheumrisk.evaluation.delong import placements
+from rheumrisk.evaluation.estimate import Estimate
+from rheumrisk.evaluation.survey import Design
+from rheumrisk.models.logistic import FLAT_SCALE, centred_prior, risk_from, with_intercept
+
+# With fewer cases or controls than this, an AUC or a slope is noise with a misleading interval.
+FEWEST_OF_A_CLASS = 5
+UNDEFINED = Estimate(np.nan, np.nan)
+
+
+def area(design: Design, case: Booleans, placed: Floats) -> Estimate:
+    """The AUC from each row's placement. Differences of placements give a paired difference."""
+    totals = np.where(case, design.weight @ case, design.weight @ ~case)
+    value = (design.weight * case) @ placed / (design.weight @ case)
+    return design.estimate(value, (placed - value) / totals)
+
+
+def adjusted_area(design: Design, case: Booleans, score: Floats, strata: Integers) -> Estimate:
+    """The AUC within strata, averaged over the cases (Janes and Pepe 2009)."""
+    placed, pull = np.zeros(len(case)), np.zeros(len(case))
+    compared = np.zeros(len(case), dtype=bool)
+    for rows in pd.Series(strata).groupby(strata).indices.values():
+        weight, own = design.weight[rows], case[rows]
+        if (cases := weight @ own) and (controls := weight @ ~own):
+            compared[rows] = True
+            placed[rows] = placements(own, score[rows], weight)
+            pull[rows] = (placed[rows] - (weight * own) @ placed[rows] / cases) * cases / controls
+    if not (total := design.weight @ (case & compared)):
+        return UNDEFINED
+    value = (design.weight * case) @ placed / total
+    return design.estimate(value, compared * np.where(case, placed - value, pull) / total)
+
+
+def calibration(design: Design, case: Booleans, log_odds: Floats) -> tuple[Estimate, Estimate]:
+    """The intercept at a slope of one (0 is right), and the slope (1 is right)."""
+    ones = np.ones((len(case), 1))
+    level = design.logistic(ones, case, centred_prior(0), offset=log_odds)
+    line = design.logistic(with_intercept(log_odds), case, centred_prior(1, FLAT_SCALE))
+    return level.coefficient(0), line.coefficient(1) if np.ptp(log_odds) else UNDEFINED
+
+
+def measure(design: Design, case: Booleans, log_odds: Floats) -> dict[str, float]:
+    """Observed and predicted risk, the AUC, calibration and the Brier score, with 95% intervals."""
+    risk, counted = risk_from(log_odds), design.weight > 0
+    auc = intercept = slope = UNDEFINED
+    if min((case & counted).sum(), (~case & counted).sum()) >= FEWEST_OF_A_CLASS:
+        auc = area(design, case, placements(case, log_odds, design.weight))
+        intercept, slope = calibration(design, case, log_odds)
+    return {
+        "n": int(counted.sum()),
+        "cases": int((case & counted).sum()),
+        **design.share("observed", case),
+        "predicted": design.mean(risk).estimate,
+        **{name: float(np.clip(value, 0, 1)) for name, value in auc.columns("auc").items()},
+        **intercept.columns("intercept"),
+        **slope.columns("slope"),
+        **design.mean((case - risk) ** 2).columns("brier"),
+    }
+
+
+def calibration_curve(
+    design: Design, case: Booleans, log_odds: Floats, groups: int = 10
+) -> pd.DataFrame:
+    """Observed against predicted risk, in groups of equal size. Ties stay together."""
+    group = risk_groups(log_odds, groups)
+    rows = [
+        {
+            "n": int(chosen.sum()),
+            "predicted": design[chosen].mean(risk_from(log_odds[chosen])).estimate,
+            **design[chosen].share("observed", case[chosen]),
+        }
+        for chosen in (group == each for each in np.unique(group))
+    ]
+    return pd.DataFrame(rows)
+
+
+def risk_groups(risk: Floats, groups: int) -> Integers:
+    """Each row's group, cut at the quantiles and closed on the right."""
+    return np.searchsorted(np.quantile(risk, np.arange(1, groups) / groups), risk, side="left")
+
+
+def decision_curve(case: Booleans, risk: Floats, thresholds: Floats) -> pd.DataFrame:
+    """The net benefit of acting at each threshold, and of acting for all (Vickers and Elkin 2006)."""
+    odds = thresholds / (1 - thresholds)
+    hits, false_alarms = (
+        (len(group) - np.searchsorted(np.sort(group), thresholds)) / len(case)
+        for group in (risk[case], risk[~case])
+    )
+    everyone = case.mean() - (1 - case.mean()) * odds
+    return pd.DataFrame(
+        {
+            "threshold": thresholds,
+            "net_benefit": hits - false_alarms * odds,
+            "acting_for_all": everyone,
+        }
+    )

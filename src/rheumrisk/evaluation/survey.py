@@ -1,0 +1,108 @@
+"""Design-based errors by Taylor linearisation, as in R's survey package.
+
+An unweighted sample of independent people is the simplest design, so every measure is written once.
+"""
+
+from dataclasses import dataclass, replace
+from typing import Self
+
+import numpy as np
+import pandas as pd
+
+from rheumrisk.arrays import Booleans, Floats, Integers
+from rheumrisk.evaluation.estimate import Estimate
+from rheumrisk.models.logistic import Mode, Prior, fit_mode, risk_from
+
+
+@dataclass(frozen=True)
+class Design:
+    """Each row's weight and sampling unit, and each unit's stratum.
+
+    A subset keeps every unit of the whole design, as a subpopulation's variance requires.
+    """
+
+    weight: Floats
+    unit: Integers
+    strata: Integers
+
+    @classmethod
+    def of(cls, people: pd.DataFrame, weighted: bool) -> Self:
+        """The design in the columns `weight`, `stratum` and `psu` or `cluster`, where they exist.
+
+        Unweighted, only `cluster` counts.
+        """
+        keys = [key for key in ("stratum", "psu") if weighted and key in people]
+        if "psu" not in keys:
+            keys.append("cluster" if "cluster" in people else "row")
+        people = people.assign(row=np.arange(len(people)))
+        unit = people.groupby(keys, sort=False).ngroup().to_numpy()
+        strata = np.zeros(unit.max() + 1, dtype=int)
+        if "stratum" in keys:
+            strata[unit] = pd.factorize(people.stratum)[0]
+        equal = not weighted or "weight" not in people
+        return cls(np.ones(len(people)) if equal else people.weight.to_numpy(float), unit, strata)
+
+    def __getitem__(self, rows: Booleans | Integers) -> Self:
+        return replace(self, weight=self.weight[rows], unit=self.unit[rows])
+
+    @property
+    def df(self) -> int:
+        """Units less strata, among those that have rows."""
+        present = np.bincount(self.unit, self.weight, len(self.strata)) > 0
+        return max(1, int(present.sum() - np.count_nonzero(np.bincount(self.strata[present]))))
+
+    def estimate(self, value: float, influence: Floats) -> Estimate:
+        """An estimate whose error is the weighted total of its rows' `influence`."""
+        totals = np.bincount(self.unit, self.weight * influence, len(self.strata))
+        units = np.bincount(self.strata)[self.strata]
+        means = np.bincount(self.strata, totals)[self.strata] / units
+        # A stratum with one unit is measured from the grand mean, which errs on the safe side.
+        squares = np.where(
+            units > 1, (totals - means) ** 2 * units / (units - 1).clip(1), totals**2
+        )
+        return Estimate(float(value), float(np.sqrt(squares.sum())), self.df)
+
+    def mean(self, values: Floats | Booleans) -> Estimate:
+        if not (total := self.weight.sum()):
+            return Estimate(np.nan, np.nan)
+        mean = float(self.weight @ values / total)
+        return self.estimate(mean, (values - mean) / total)
+
+    def share(self, name: str, values: Booleans) -> dict[str, float]:
+        """A share with its interval on the logit scale, as a table's columns."""
+        found = self.mean(values)
+        share = found.estimate
+        if share in (0, 1):
+            # With no variation to measure, the exact bound for so many independent people.
+            bound = 1 - 0.025 ** (1 / len(values))
+            ends = (0, bound) if share == 0 else (1 - bound, 1)
+            return {name: share, f"{name}_low": ends[0], f"{name}_high": ends[1]}
+        error = found.standard_error / (share * (1 - share))
+        logit = Estimate(np.log(share / (1 - share)), error, found.df)
+        return {key: float(risk_from(np.array(end))) for key, end in logit.columns(name).items()}
+
+    def logistic(
+        self,
+        design: Floats,
+        y: Booleans,
+        prior: Prior,
+        offset: Floats | float = 0.0,
+        start: Floats | None = None,
+    ) -> "WeightedFit":
+        """A weighted logistic regression, as `svyglm` fits it."""
+        scaled = replace(self, weight=self.weight / self.weight.mean())
+        mode = fit_mode(design, y, prior, scaled.weight, offset, start)
+        return WeightedFit(mode, scaled, design, y - risk_from(design @ mode.coefficients + offset))
+
+
+@dataclass(frozen=True)
+class WeightedFit:
+    mode: Mode
+    sampling: Design
+    design: Floats
+    residuals: Floats
+
+    def coefficient(self, index: int) -> Estimate:
+        """One coefficient with its sandwich error."""
+        influence = self.residuals * (self.design @ self.mode.covariance[index])
+        return self.sampling.estimate(self.mode.coefficients[index], influence)

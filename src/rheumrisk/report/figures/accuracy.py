@@ -1,0 +1,121 @@
+"""How well the models predict, and whether the recommended one's risks are right."""
+
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+from matplotlib.ticker import PercentFormatter
+
+from rheumrisk.models.names import LABELS
+from rheumrisk.report import theme
+from rheumrisk.report.results import SAMPLE_LABELS, Results
+
+SAMPLE_COLOURS = {"cross_validation": theme.BLUE, "external": theme.ORANGE}
+
+
+def comparison(results: Results) -> Figure:
+    table = results["comparison"]
+    figure = theme.canvas(1.0 + 0.24 * len(table))
+    areas, differences = theme.panels(figure, 2, 2, sharey=True)
+    rows = theme.name_rows(areas, [LABELS[model] for model in table.model])
+    colours = [theme.RED if chosen else theme.BLUE for chosen in table.recommended]
+    theme.intervals(areas, rows, table, "auc", colours)
+    areas.set_xlabel("AUC, with 95% interval")
+    theme.title(areas, "A", "Cross-validated")
+    theme.intervals(differences, rows, table, "difference", colours)
+    differences.axvline(0, **theme.GUIDE)
+    differences.tick_params(axis="y", length=0)
+    differences.set_xlabel("Paired difference in AUC")
+    theme.title(differences, "B", "Against the recommended")
+    return figure
+
+
+def roc(results: Results) -> Figure:
+    models = results.rows("performance", sample="test").model
+    figure = theme.canvas(
+        0.4 + 1.85 * -(-len(models) // 4), width=1.8 * min(4, max(2, len(models)))
+    )
+    for axes, model in zip(theme.panels(figure, len(models), 4), models, strict=True):
+        draw_roc(axes, results, model, "test", theme.GREEN, "Smoothed")
+        axes.legend(loc="lower right", handlelength=0, fontsize=7, borderpad=0)
+        axes.set_title(LABELS[model].split(" (")[0], size=8)
+        axes.set(xlabel="", ylabel="", xticks=[0, 0.5, 1], yticks=[0, 0.5, 1])
+    figure.supxlabel("False-positive rate", size=8)
+    figure.supylabel("True-positive rate", size=8)
+    return figure
+
+
+def calibration(results: Results) -> Figure:
+    figure = theme.canvas(3.3)
+    curve, benefit = theme.panels(figure, 2, 2)
+    for (sample, colour), marker in zip(SAMPLE_COLOURS.items(), "os", strict=True):
+        groups = results.rows("calibration", sample=sample, weighted=False)
+        if len(groups):
+            draw_calibration(curve, groups, colour, marker=marker, label=SAMPLE_LABELS[sample])
+    curve.legend(loc="upper left")
+    theme.title(curve, "A", "Calibration")
+
+    table = results["decisions"]
+    benefit.plot(
+        table.threshold, 100 * table.net_benefit, color=theme.BLUE, label="Act on the model"
+    )
+    benefit.plot(
+        table.threshold, 100 * table.acting_for_all, "--", color=theme.ORANGE, label="Act for all"
+    )
+    benefit.axhline(0, color=theme.GREY, linewidth=0.8, label="Act for nobody")
+    top = 100 * max(table.net_benefit.max(), table.acting_for_all.max())
+    benefit.set(ylim=(-0.15 * top, 1.1 * top), xlabel="Risk at which one would act")
+    benefit.set_ylabel("Net benefit (true cases in 100 people)")
+    benefit.xaxis.set_major_formatter(PercentFormatter(1))
+    benefit.legend(loc="upper right")
+    theme.title(benefit, "B", "Decision curve")
+    return figure
+
+
+def subgroups(results: Results) -> Figure:
+    table = results.rows("subgroups", sample="cross_validation", weighted=False).head(40)
+    figure = theme.canvas(1.1 + 0.2 * len(table))
+    if table.empty:
+        theme.nothing_to_show(figure.add_subplot(), "The study names no subgroups.")
+        return figure
+    risks, areas = theme.panels(figure, 2, 2, sharey=True)
+    rows = theme.name_rows(risks, list(table.variable + ": " + table.level))
+    theme.intervals(risks, rows, table, "observed", theme.BLUE, label="Observed")
+    risks.scatter(table.predicted, rows, 45, theme.RED, marker="|", zorder=4, label="Predicted")
+    risks.xaxis.set_major_formatter(PercentFormatter(1))
+    risks.set_xlabel("Share with the outcome")
+    risks.legend(loc="best")
+    theme.title(risks, "A", "Calibration")
+    theme.intervals(areas, rows, table, "auc", theme.BLUE)
+    areas.tick_params(axis="y", length=0)
+    areas.set_xlabel("AUC within the group")
+    theme.title(areas, "B", "Discrimination")
+    return figure
+
+
+def draw_calibration(axes: Axes, groups: pd.DataFrame, colour: str, **style: Any) -> None:
+    axes.vlines(groups.predicted, groups.observed_low, groups.observed_high, colour, linewidth=0.8)
+    axes.plot(groups.predicted, groups.observed, color=colour, linewidth=0.8, **style)
+    axes.axline((0, 0), slope=1, **theme.GUIDE)
+    axes.set(xlabel="Predicted risk", ylabel="Observed share")
+    for axis in (axes.xaxis, axes.yaxis):
+        axis.set_major_formatter(PercentFormatter(1))
+
+
+def draw_roc(axes: Axes, results: Results, model: str, sample: str, colour: str, name: str) -> None:
+    curve = results.rows("roc", model=model, sample=sample)
+    area = results.rows("performance", model=model, sample=sample).binormal_auc.item()
+
+    def points(radius: pd.Series) -> np.ndarray:
+        return np.array([1 - radius * np.cos(curve.angle), radius * np.sin(curve.angle)])
+
+    band = np.hstack([points(curve.radius_low), points(curve.radius_high)[:, ::-1]])
+    axes.fill(*band, color=colour, alpha=0.2, linewidth=0)
+    label = f"{name}: {area:.3f}" if np.isfinite(area) else f"{name}: not defined"
+    axes.plot(*points(curve.radius), color=colour, label=label)
+    axes.plot(*points(curve.empirical_radius), color=colour, linewidth=0.5)
+    axes.plot([0, 1], [0, 1], **theme.GUIDE)
+    axes.set(xlabel="False-positive rate", ylabel="True-positive rate", aspect=1)
+    axes.set(xlim=(0, 1), ylim=(0, 1.005))

@@ -1,0 +1,33 @@
+rule test_interactions:
+    input:
+        eligible=ELIGIBLE,
+        description=DESCRIPTION,
+    output:
+        **tables("interactions"),
+    log:
+        at("logs/test_interactions.log"),
+    conda:
+        ENVIRONMENT
+    params:
+        **study.settings("terms"),
+    script:
+        "../scripts/test_interactions.py"
+
+
+rule shrink_interactions:
+    input:
+        **tables("interactions"),
+        cohort=COHORT,
+        description=DESCRIPTION,
+        stan=NEEDS_STAN,
+    output:
+        **tables("interaction_effects", "interaction_risks"),
+    log:
+        at("logs/shrink_interactions.log"),
+    conda:
+        ENVIRONMENT
+    threads: SAMPLING_THREADS
+    params:
+        **study.settings("posterior", "prior_scale", "seed"),
+    script:
+        "../scripts/shrink_interactions.py"

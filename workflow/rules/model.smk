@@ -1,0 +1,45 @@
+def selected_bases(partitions):
+    """What the searches chose, which matters here only if `famd_ga` is recommended."""
+    return expand(rules.select_components.output.basis, partition=partitions if SEARCHING else [])
+
+
+rule fit_model:
+    input:
+        **tables("comparison"),
+        people=rules.assign_folds.output.people,
+        description=DESCRIPTION,
+        selected=selected_bases([""]),
+        stan=NEEDS_STAN,
+    output:
+        model=at("model.json"),
+        model_diagnostics=at("posterior/model.diagnostics.json"),
+    log:
+        at("logs/fit_model.log"),
+    conda:
+        ENVIRONMENT
+    threads: SAMPLING_THREADS
+    params:
+        **study.settings("posterior", "prior_scale", "seed"),
+    script:
+        "../scripts/fit_model.py"
+
+
+rule validate_model:
+    input:
+        model=rules.fit_model.output.model,
+        people=rules.assign_folds.output.people,
+        eligible=ELIGIBLE,
+        description=DESCRIPTION,
+        selected=selected_bases(FOLDS),
+        predictions=PREDICTIONS,
+    output:
+        **tables("validation", "subgroups", "calibration", "decisions", "sample_size"),
+        risks=at("predictions/everyone.parquet"),
+    log:
+        at("logs/validate_model.log"),
+    conda:
+        ENVIRONMENT
+    params:
+        **study.settings("terms", "prior_scale"),
+    script:
+        "../scripts/validate_model.py"
