@@ -25,12 +25,16 @@ def span(low: Any, high: Any, digits: int = 3, style: Any = number) -> str:
     return f"{style(low, digits)}{' to ' if low < 0 else DASH}{style(high, digits)}"
 
 
+def within(value: Any, low: Any, high: Any, digits: int = 3, style: Any = number) -> str:
+    ends = span(low, high, digits, style)
+    return f"{style(value, digits)}" + ("" if ends == DASH else f" ({ends})")
+
+
 def interval(row: Any, name: str, digits: int = 3, style: Any = number) -> str:
     """A row's column `name`, with `name_low` and `name_high` in brackets."""
-    if row is None or pd.isna(row[name]):
+    if row is None:
         return DASH
-    ends = span(row[f"{name}_low"], row[f"{name}_high"], digits, style)
-    return f"{style(row[name], digits)}" + ("" if ends == DASH else f" ({ends})")
+    return within(row[name], row[f"{name}_low"], row[f"{name}_high"], digits, style)
 
 
 def summary(row: Any) -> str:

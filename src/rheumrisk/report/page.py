@@ -33,8 +33,6 @@ def render_report(study: Study, results: Results, figures: list[str]) -> str:
         loader=jinja2.PackageLoader("rheumrisk.report"),
         autoescape=True,
         undefined=jinja2.StrictUndefined,
-        trim_blocks=True,
-        lstrip_blocks=True,
     )
     styles: tuple[Callable[..., str], ...] = (
         formats.number,
@@ -43,7 +41,7 @@ def render_report(study: Study, results: Results, figures: list[str]) -> str:
         formats.interval,
         formats.summary,
     )
-    styles += (formats.p_value, formats.share)
+    styles += (formats.p_value, formats.share, formats.within)
     environment.filters |= {style.__name__: style for style in styles}
     environment.filters["records"] = lambda table: table.to_dict("records")
     environment.tests["blank"] = pd.isna

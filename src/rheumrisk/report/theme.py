@@ -8,8 +8,15 @@ from typing import Any
 import matplotlib as mpl
 import numpy as np
 from matplotlib.axes import Axes
+from matplotlib.axis import Axis
 from matplotlib.figure import Figure
-from matplotlib.ticker import FormatStrFormatter, MaxNLocator, NullLocator
+from matplotlib.ticker import (
+    FormatStrFormatter,
+    FuncFormatter,
+    LogLocator,
+    MaxNLocator,
+    NullLocator,
+)
 
 from rheumrisk.report.results import Results
 
@@ -103,12 +110,19 @@ def quantile_plot(axes: Axes, sorted_p: Any, colour: Any) -> None:
     axes.set(xlabel="Expected by chance (-log₁₀ p)", ylabel="Observed (-log₁₀ p)")
 
 
+def as_percent(*axes: Axis) -> None:
+    for axis in axes:
+        axis.set_major_formatter(FuncFormatter(lambda share, _: f"{100 * share:.3g}%"))
+
+
 def odds_ratio_axis(axes: Axes, label: str) -> None:
     axes.axvline(1, **GUIDE)
     axes.set_xscale("log")
     low, high = axes.get_xlim()
-    if high / low < 8:
+    if high / low < 3:
         axes.xaxis.set_major_locator(MaxNLocator(5, steps=[1, 2, 5, 10]))
+    elif high / low < 50:
+        axes.xaxis.set_major_locator(LogLocator(base=2, numticks=7))
     axes.xaxis.set_major_formatter(FormatStrFormatter("%g"))
     axes.xaxis.set_minor_locator(NullLocator())
     axes.set_xlabel(label)

@@ -6,7 +6,6 @@ import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
-from matplotlib.ticker import PercentFormatter
 
 from rheumrisk.models.names import LABELS
 from rheumrisk.report import theme
@@ -26,6 +25,7 @@ def comparison(results: Results) -> Figure:
     theme.title(areas, "A", "Cross-validated")
     theme.intervals(differences, rows, table, "difference", colours)
     differences.axvline(0, **theme.GUIDE)
+    differences.locator_params(axis="x", nbins=5)
     differences.tick_params(axis="y", length=0)
     differences.set_xlabel("Paired difference in AUC")
     theme.title(differences, "B", "Against the recommended")
@@ -39,7 +39,7 @@ def roc(results: Results) -> Figure:
     )
     for axes, model in zip(theme.panels(figure, len(models), 4), models, strict=True):
         draw_roc(axes, results, model, "test", theme.GREEN, "Smoothed")
-        axes.legend(loc="lower right", handlelength=0, fontsize=7, borderpad=0)
+        axes.legend(loc="lower right", handlelength=0.8, handletextpad=0.3, fontsize=7, borderpad=0)
         axes.set_title(LABELS[model].split(" (")[0], size=8)
         axes.set(xlabel="", ylabel="", xticks=[0, 0.5, 1], yticks=[0, 0.5, 1])
     figure.supxlabel("False-positive rate", size=8)
@@ -68,7 +68,7 @@ def calibration(results: Results) -> Figure:
     top = 100 * max(table.net_benefit.max(), table.acting_for_all.max())
     benefit.set(ylim=(-0.15 * top, 1.1 * top), xlabel="Risk at which one would act")
     benefit.set_ylabel("Net benefit (true cases in 100 people)")
-    benefit.xaxis.set_major_formatter(PercentFormatter(1))
+    theme.as_percent(benefit.xaxis)
     benefit.legend(loc="upper right")
     theme.title(benefit, "B", "Decision curve")
     return figure
@@ -84,7 +84,7 @@ def subgroups(results: Results) -> Figure:
     rows = theme.name_rows(risks, list(table.variable + ": " + table.level))
     theme.intervals(risks, rows, table, "observed", theme.BLUE, label="Observed")
     risks.scatter(table.predicted, rows, 45, theme.RED, marker="|", zorder=4, label="Predicted")
-    risks.xaxis.set_major_formatter(PercentFormatter(1))
+    theme.as_percent(risks.xaxis)
     risks.set_xlabel("Share with the outcome")
     risks.legend(loc="best")
     theme.title(risks, "A", "Calibration")
@@ -100,8 +100,7 @@ def draw_calibration(axes: Axes, groups: pd.DataFrame, colour: str, **style: Any
     axes.plot(groups.predicted, groups.observed, color=colour, linewidth=0.8, **style)
     axes.axline((0, 0), slope=1, **theme.GUIDE)
     axes.set(xlabel="Predicted risk", ylabel="Observed share")
-    for axis in (axes.xaxis, axes.yaxis):
-        axis.set_major_formatter(PercentFormatter(1))
+    theme.as_percent(axes.xaxis, axes.yaxis)
 
 
 def draw_roc(axes: Axes, results: Results, model: str, sample: str, colour: str, name: str) -> None:

@@ -6,7 +6,6 @@ from typing import Any
 import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
-from matplotlib.ticker import PercentFormatter
 
 from rheumrisk.report import theme
 from rheumrisk.report.results import SAMPLE_LABELS, Results
@@ -80,7 +79,7 @@ def _shares(axes: Axes, table: pd.DataFrame) -> None:
         rows = table[table.group == group]
         positions = theme.name_rows(axes, list(rows.label))
         axes.barh(positions + shift, rows["mean"], 0.36, color=colour, label=group.capitalize())
-    axes.xaxis.set_major_formatter(PercentFormatter(1, decimals=0))
+    theme.as_percent(axes.xaxis)
     axes.set_xlabel("Share of the group")
 
 

@@ -4,7 +4,6 @@ from textwrap import fill
 
 import numpy as np
 from matplotlib.figure import Figure
-from matplotlib.ticker import PercentFormatter
 
 from rheumrisk.report import theme
 from rheumrisk.report.results import Results
@@ -54,7 +53,7 @@ def interaction_risks(results: Results) -> Figure:
             axes.set_xticks(line.value, line.tick)
         axes.set_title(fill(results.rows("interactions", term=term).label.item(), 26), size=8)
         axes.set(xlabel=fill(line.axis.iloc[0], 34), ylim=(0, curves.risk_high.max() * 1.35))
-        axes.yaxis.set_major_formatter(PercentFormatter(1))
+        theme.as_percent(axes.yaxis)
         axes.legend(loc="upper left", fontsize=6, borderpad=0)
     figure.supylabel("Mean predicted share of cases in the cohort", size=8)
     return figure

@@ -7,7 +7,6 @@ import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
-from matplotlib.ticker import PercentFormatter
 
 from rheumrisk.report import theme
 from rheumrisk.report.results import Results
@@ -76,7 +75,7 @@ def marginal_effects(results: Results) -> Figure:
         axes.plot(curve.value, curve.risk, color=theme.BLUE)
         axes.set_xlabel(fill(theme.with_unit(variable.label, variable.unit), 34))
         axes.set_ylim(0, 1.05 * table.risk_high.max())
-        axes.yaxis.set_major_formatter(PercentFormatter(1))
+        theme.as_percent(axes.yaxis)
     figure.supylabel("Mean predicted share of cases in the cohort", size=8)
     return figure
 
