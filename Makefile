@@ -4,13 +4,16 @@ UV := .tools/bin/uv
 BIN := .venv/bin
 READY := .venv/.ready
 
-.PHONY: demo test setup lint format benchmarks
+.PHONY: demo test test-slow setup lint format benchmarks
 
 demo: $(READY)
 	$(BIN)/rheumrisk demo
 
 test: $(READY)
 	$(BIN)/pytest --numprocesses 2 --dist loadfile
+
+test-slow: $(READY)
+	$(BIN)/pytest --numprocesses 2 --dist loadfile -m slow
 
 setup: $(READY)
 

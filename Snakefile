@@ -1,7 +1,7 @@
 # rheumrisk: from survey files to a report. Each stage is a target of its own.
 
 from rheumrisk.pipeline import run
-from rheumrisk.pipeline.snakefile import load_study, refusing_plainly, slurm_job_name
+from rheumrisk.pipeline.snakefile import load_study, refusing_plainly, require_files, slurm_job_name
 
 # A study file replaces the main study. Snakemake would merge the two.
 if not workflow.config_settings.configfiles:
@@ -13,7 +13,7 @@ study = load_study(config, workflow.config_settings.configfiles)
 
 
 include: "workflow/rules/common.smk"
-include: "workflow/rules/data.smk"
+include: "workflow/rules/nhanes.smk" if study.data.nhanes else "workflow/rules/table.smk"
 include: "workflow/rules/cohort.smk"
 include: "workflow/rules/projection.smk"
 include: "workflow/rules/search.smk"
@@ -45,7 +45,7 @@ rule all:
 
 rule download:
     input:
-        rules.read_nhanes.output,
+        FILES,
 
 
 rule cohort:

@@ -1,5 +1,6 @@
 """Opening a report in a real browser."""
 
+import json
 import shutil
 from contextlib import contextmanager
 
@@ -25,3 +26,15 @@ def opened(path):
         yield page
         browser.close()
     assert not faults
+
+
+def calculated(page, answers):
+    """Answer the calculator's questions. Gives its risk and interval, or None if it shows none."""
+    for name, value in answers.items():
+        for field in page.locator(f"#answers [name={json.dumps(name)}]").all():
+            if field.evaluate("each => each.tagName") == "SELECT":
+                field.select_option(value=str(value))
+            else:
+                field.fill(str(value))
+    shown = [page.get_attribute("#risk", f"data-{key}") for key in ("risk", "low", "high")]
+    return shown[0] and list(map(float, shown))

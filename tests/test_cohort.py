@@ -3,26 +3,30 @@ import pandas as pd
 import pytest
 import statsmodels.formula.api as smf
 from running import PAPER_PREDICTORS
+from studies import only
 
 from rheumrisk.data.catalogue import catalogue, known_checksums
 from rheumrisk.data.cohort import select_cohort
 from rheumrisk.data.nhanes import read_survey
+from rheumrisk.data.nhanes_intake import nhanes_intake
 from rheumrisk.data.planted import PLANTED, STEPS
 from rheumrisk.data.recode import recode_table
+from rheumrisk.data.settings import Question
 from rheumrisk.data.simulate import write_simulated_survey
 
 CYCLES = ["2007-2008", "2009-2010", "2011-2012", "2013-2014", "2015-2016", "2017-2018"]
 OUTCOME = "rheumatoid_arthritis"
-CONCEPTS = catalogue().concepts_for(OUTCOME, PAPER_PREDICTORS)
+WANTED = catalogue().for_study(CYCLES, OUTCOME, PAPER_PREDICTORS)
 
 
 @pytest.fixture(scope="module")
 def survey(nhanes_folder):
-    return read_survey(CYCLES, CONCEPTS, str(nhanes_folder))[0]
+    return read_survey(WANTED, str(nhanes_folder))[0]
 
 
 def select(survey, controls="no_arthritis", external=CYCLES[5:]):
-    return select_cohort(survey, OUTCOME, controls, PAPER_PREDICTORS, external, True, seed=1)
+    question = Question(outcome=OUTCOME, controls=controls, predictors=PAPER_PREDICTORS)
+    return select_cohort(nhanes_intake(survey, WANTED, question, external, False), seed=1)
 
 
 def test_each_cycle_has_the_reference_counts(survey):
@@ -64,7 +68,7 @@ def test_the_checksums_are_those_of_the_manifest(nhanes_folder):
 def test_the_catalogue_explains_every_value_in_the_real_files(nhanes_folder):
     for cycle in [*CYCLES, "2017-2020"]:
         concepts = [name for name, each in catalogue().concepts.items() if cycle not in each.absent]
-        people, _ = read_survey([cycle], concepts, str(nhanes_folder))
+        people, _ = read_survey(only([cycle], concepts), str(nhanes_folder))
         assert people[people.age >= 20][concepts].notna().any().all()
 
 
@@ -87,7 +91,7 @@ def test_values_are_recoded_as_the_methods_say(concept, cycle, raw, expected):
 
 def test_the_simulated_survey_is_labelled_and_has_its_planted_effects(tmp_path):
     write_simulated_survey(tmp_path, CYCLES, seed=3)
-    survey, files = read_survey(CYCLES, CONCEPTS, str(tmp_path))
+    survey, files = read_survey(WANTED, str(tmp_path))
     assert set(files.status) == {"simulated"}
     people = select(survey, controls=None, external=[]).cohort
     people = people.assign(

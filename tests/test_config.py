@@ -8,7 +8,7 @@ MAIN = ROOT / "config/config.yaml"
 
 
 @pytest.mark.parametrize(
-    "path", sorted((ROOT / "config").glob("*.yaml")), ids=lambda path: path.stem
+    "path", sorted((ROOT / "config").rglob("*.yaml")), ids=lambda path: path.stem
 )
 def test_shipped_studies_are_valid(path):
     assert parse_study(read_settings(path)).results.startswith("results/")
@@ -34,7 +34,7 @@ def test_shipped_studies_are_valid(path):
         ("data.nhanes.cycles=[2007-08]", "Did you mean '2007-2008'?"),
         ("data.nhanes.cycles=[2017-2020]", "2017-2020 has the people of 2017-2018"),
         ("data.nhanes.cycles=[2017-2018]", "among the study's own cycles"),
-        ("data.nhanes.external_cycles=[2017-2020]", "'gout' is not in 2017-2020"),
+        ("data.nhanes.external_cycles=[2017-2020]", "'gout' is not catalogued for 2017-2020"),
         ("seed", "write KEY.PATH=VALUE"),
     ],
 )

@@ -1,10 +1,10 @@
 """The whole workflow on the simulated survey."""
 
 import re
-import shutil
 
+import pandas as pd
 import pytest
-from browser import opened
+from browser import calculated, opened
 from running import ROOT, rheumrisk, table
 
 
@@ -42,6 +42,29 @@ def test_the_selected_model_finds_the_planted_signal(folder):
     assert rows.auc_low["famd_ga", "test"] > 0.75
 
 
+def test_the_planted_interaction_is_found_and_no_other(folder):
+    tests = table(folder / "results/demo/tables/interactions.tsv")
+    assert tests.term[tests.confirmed].tolist() == ["bmi:smoking"]
+    shrunk = table(folder / "results/demo/tables/interaction_effects.tsv").set_index("term")
+    assert 1 < shrunk.odds_ratio["bmi:smoking"] < tests.odds_ratio[0]
+
+
+def test_the_calculator_asks_the_surveys_questions_and_agrees_with_predict(folder):
+    # Past the survey's top codes, and with a half hour to round.
+    person = {"age": 91, "bmi": 33.3, "sleep": 6.5, "ipr": 7, "systolic": 141}
+    chosen = {"male": "0", "ethnicity": "black", "diabetes": "1", "gout": "0", "smoking": "1"}
+    pd.DataFrame([person | chosen | {"phq": 18}]).to_csv(folder / "one.csv", index=False)
+    rheumrisk(folder, "predict", "results/demo/model.json", "one.csv", "-o", "risk.tsv")
+    with opened(folder / "results/demo/report.html") as page:
+        assert "at least 100 cigarettes" in page.inner_text("#calculator")
+        assert "not a diagnosis" in page.inner_text("#calculator")
+        found = calculated(page, person | chosen | {"phq": "2"})
+        assert "Age: ×" in page.inner_text("#drivers")
+        assert calculated(page, {"bmi": 250}) is None
+        assert "BMI must be from" in page.inner_text("#risk")
+    assert found == pytest.approx(table(folder / "risk.tsv").iloc[0, 1:4].tolist(), abs=1e-9)
+
+
 def test_a_second_run_does_nothing(folder):
     assert "Nothing to be done" in rheumrisk(folder, "demo")
 
@@ -54,15 +77,7 @@ def test_a_changed_setting_reruns_only_what_it_affects(folder):
     assert {"select_cohort", "search_generations"} <= planned(folder, "controls=null")
 
 
+@pytest.mark.slow
 def test_the_same_seed_gives_the_same_tables(folder, tmp_path):
     rheumrisk(tmp_path, "demo", "--cores", 3)
     assert tables(tmp_path) == tables(folder)
-
-
-def test_the_laplace_method_is_named_in_the_report(folder, tmp_path):
-    shutil.copytree(folder, tmp_path, dirs_exist_ok=True)
-    rheumrisk(tmp_path, "demo", "--set", "posterior.method=laplace")
-    assert (
-        "a Laplace approximation, not sampled by Stan"
-        in (tmp_path / "results/demo/report.html").read_text()
-    )

@@ -10,6 +10,7 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 import pandas as pd
 import pyreadstat
 import pytest
+from studies import only
 
 from rheumrisk.data import download, nhanes, sources
 from rheumrisk.errors import StudyError
@@ -75,7 +76,7 @@ def server(monkeypatch, cached):
 
 
 def read(source):
-    people, files = nhanes.read_survey(["2007-2008"], ["male"], str(source))
+    people, files = nhanes.read_survey(only(["2007-2008"], ["male"]), str(source))
     return people.male.sum(), files.status.item()
 
 
@@ -163,7 +164,7 @@ def test_with_no_network_one_line_names_the_files_and_the_setting(server):
         with pytest.raises(
             StudyError, match=r"DEMO_E, BMX_E .*no connection.*nhanes\.source"
         ) as error:
-            nhanes.read_survey(["2007-2008"], ["male", "bmi"], address)
+            nhanes.read_survey(only(["2007-2008"], ["male", "bmi"]), address)
     assert "\n" not in str(error.value)
 
 

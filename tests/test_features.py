@@ -89,7 +89,7 @@ def test_a_term_constant_in_training_is_dropped_and_reported(people):
 
 def test_the_spline_basis_spans_natural_cubic_splines(people):
     basis = spline_basis(people, VARIABLES[:1])
-    knots = basis.knots["age"]
+    knots = basis.knots[0][1]
     inside = people[people.age.between(knots[0], knots[-1])]
     curve = CubicSpline(knots, [1, -2, 0.5, 3, 0], bc_type="natural")(inside.age)
     design = np.column_stack([np.ones(len(inside)), basis.transform(inside)])

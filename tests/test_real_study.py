@@ -11,6 +11,8 @@ from test_fitness import plain_scores
 
 from rheumrisk.search import ModeFitness
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.fixture(scope="module")
 def results(tmp_path_factory, nhanes_folder):
@@ -92,3 +94,40 @@ def test_the_report_sets_our_numbers_beside_the_papers(results):
     assert re.search(r"17,329\s+17,366", text)
     assert table(results / "data/files.tsv").sha256[0] in text
     assert "These data are simulated" not in text
+
+
+def test_the_recommended_model_beats_the_papers_by_a_hundredth(results):
+    rows = table(results / "tables/performance.tsv").query("sample == 'cross_validation'")
+    assert len(rows) == 7
+    assert rows[rows.recommended].auc.item() - rows[rows.model == "famd_ga"].auc.item() >= 0.01
+
+
+def test_the_saved_models_risks_are_right_in_each_age_band_of_all_adults(results):
+    bands = table(results / "tables/subgroups.tsv")
+    bands = bands.query("variable == 'Age' and sample == 'cross_validation' and not weighted")
+    assert (
+        bands.n.sum()
+        == 20_393
+        == json.loads((results / "model.json").read_text())["applies_to"]["n"]
+    )
+    assert bands.predicted.between(bands.observed_low, bands.observed_high).all()
+    assert 22_186 in table(results / "tables/validation.tsv").n.tolist()
+
+
+def test_only_one_interaction_holds_where_the_reconstruction_flags_scores_on_nothing(results):
+    tests = table(results / "tables/interactions.tsv").set_index("term")
+    assert set(tests.index[tests.detected]) == {
+        "age:black",
+        "age:gout",
+        "ipr:smoking:mexican_american",
+    }
+    assert tests.index[tests.confirmed].tolist() == ["age:black"]
+    assert tests.p["age:bmi"] > 0.1
+    assert table(results / "tables/null_reconstruction.tsv").flagged.median() > 100
+
+
+def test_weighted_prevalence_is_the_reference_value(results):
+    weighted = table(results / "tables/prevalence.tsv").query("weighted").set_index("population")
+    assert weighted.prevalence[["cohort", "uncertain_as_controls"]].tolist() == pytest.approx(
+        [0.050, 0.039], abs=5e-4
+    )

@@ -3,6 +3,8 @@
 from rheumrisk.lazy import lazy_names
 
 _HOMES = {
+    "load_model": "models.saved",
+    "predict_table": "predict",
     "FAMD": "estimators.famd",
     "InteractionTerms": "estimators.terms",
     "GeneticSelector": "estimators.selector",

@@ -1,9 +1,10 @@
 """The command line. Each command imports what it needs when it runs, so that --help is instant."""
 
 import os
+import shlex
 import sys
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Literal
 
 import typer
 
@@ -20,6 +21,14 @@ app = typer.Typer(
 StudyFile = Annotated[Path, typer.Argument(metavar="STUDY.yaml", help="The study file.")]
 Cores = Annotated[int | None, typer.Option(min=1, help="Cores to use. Default: all.")]
 Profile = Annotated[str | None, typer.Option(help="slurm, or the folder of a Snakemake profile.")]
+Output = Annotated[
+    Path | None,
+    typer.Option(
+        "--output", "-o", help="A .csv, .tsv, .xlsx or .parquet file. Default: print CSV."
+    ),
+]
+Sheet = Annotated[str | None, typer.Option(help="The sheet of an Excel file.")]
+IdColumn = Annotated[str | None, typer.Option("--id", help="The column that names each person.")]
 Overrides = Annotated[
     list[str] | None,
     typer.Option("--set", metavar="KEY.PATH=VALUE", help="Change a setting for this run."),
@@ -44,6 +53,40 @@ def demo(
     folder.mkdir(parents=True, exist_ok=True)
     os.chdir(folder)
     run_workflow(settings, [], cores, profile)
+
+
+@app.command()
+def init(
+    folder: Annotated[Path, typer.Argument(metavar="DIR", help="Where to write study.yaml.")],
+    template: Annotated[
+        str, typer.Option(help="nhanes, table, or the name of a shipped study.")
+    ] = "nhanes",
+    table: Annotated[Path | None, typer.Option(help="Propose the study from this table.")] = None,
+    outcome: Annotated[str | None, typer.Option(help="The table's outcome column.")] = None,
+    id_column: IdColumn = None,
+    sheet: Sheet = None,
+) -> None:
+    """Write a commented study file to edit.
+
+    \b
+    Examples:
+      rheumrisk init my-study --table cohort.csv --outcome diagnosis
+      rheumrisk init my-study --template diabetes
+    """
+    path = folder / "study.yaml"
+    if path.exists():
+        raise StudyError(f"{path} exists already. Choose another folder, or remove it.")
+    if table:
+        from rheumrisk.propose import propose_study
+
+        text = propose_study(table, outcome, id_column, sheet)
+    else:
+        from rheumrisk.pipeline.launch import template_text
+
+        text = template_text(template)
+    folder.mkdir(parents=True, exist_ok=True)
+    path.write_text(text, encoding="utf-8")
+    print(f"Wrote {path}. Check it, then: rheumrisk run {shlex.quote(str(path))}")
 
 
 @app.command(context_settings={"ignore_unknown_options": True})
@@ -78,6 +121,50 @@ def status(study: StudyFile, overrides: Overrides = None) -> None:
     from rheumrisk.pipeline.status import describe_status
 
     print(*describe_status(parse_study(read_settings(study, overrides or []))), sep="\n")
+
+
+@app.command()
+def predict(
+    model: Annotated[Path, typer.Argument(metavar="MODEL.json")],
+    table: Annotated[Path, typer.Argument(metavar="TABLE", help="A row for each person.")],
+    output: Output = None,
+    id_column: IdColumn = None,
+    sheet: Sheet = None,
+    decimal: Annotated[
+        Literal[".", ","] | None, typer.Option(help="The decimal mark, if unclear.")
+    ] = None,
+) -> None:
+    """Give each row of a table a risk, with a 95% credible interval.
+
+    A row with a missing, unknown or impossible value keeps its place, with a note and no risk.
+
+    \b
+    Example:
+      rheumrisk predict results/ra-nhanes/model.json patients.xlsx -o risks.csv
+    """
+    from rheumrisk.models.saved import load_model
+    from rheumrisk.predict import headers_for, predict_table
+    from rheumrisk.tables.reading import read_user_table
+    from rheumrisk.tables.writing import check_output, write_result
+
+    check_output(output, model, table)
+    saved = load_model(model)
+    risks = predict_table(
+        saved, read_user_table(table, headers_for(saved), sheet, decimal), id_column
+    )
+    write_result(risks, output)
+    if refused := risks.iloc[:, 1].isna().sum():
+        print(
+            f"{refused:,} of {len(risks):,} rows have no result: see their notes.", file=sys.stderr
+        )
+
+
+@app.command()
+def variables(word: Annotated[str, typer.Argument(metavar="[WORD]")] = "") -> None:
+    """List the NHANES catalogue's outcomes and variables, or those that mention WORD."""
+    from rheumrisk.data.listing import list_catalogue
+
+    print(*list_catalogue(word), sep="\n")
 
 
 def main() -> None:

@@ -7,37 +7,22 @@ from typing import Annotated, Any, Literal, Self, get_args
 import yaml
 from pydantic import BaseModel, Field, ValidationError, model_validator
 
-from rheumrisk.data.catalogue import catalogue
+from rheumrisk.data.settings import Data, Nhanes, Question
 from rheumrisk.errors import StudyError, suggestion
 from rheumrisk.models.names import BAYESIAN, MODELS
 from rheumrisk.models.sampler import Sampler, has_stan
 from rheumrisk.search.settings import Search
-from rheumrisk.variables import Record
+from rheumrisk.variables import RESERVED, Record, Texts, cohort_name
 
-PAPER_CYCLES = ["2007-2008", "2009-2010", "2011-2012", "2013-2014", "2015-2016"]
 PAPER_SIMPLE_MODELS = {
     "age_smoking": ["age", "smoking"],
     "age_smoking_sex": ["age", "smoking", "male"],
 }
 
 
-class Nhanes(Record):
-    cycles: list[str] = Field(PAPER_CYCLES, min_length=1)
-    external_cycles: list[str] = []
-    source: str = Field("cdc", min_length=1)
-
-    @property
-    def all_cycles(self) -> list[str]:
-        return sorted(self.cycles) + sorted(self.external_cycles)
-
-
-class Data(Record):
-    nhanes: Nhanes
-
-
 class Terms(Record):
     order: int = Field(3, ge=1, le=3)
-    among: list[str] | None = None
+    among: Texts | None = None
 
 
 class Performance(Record):
@@ -45,15 +30,11 @@ class Performance(Record):
     replicates: int = Field(10_000, ge=100, le=100_000)
 
 
-class Study(Record):
+class Study(Question):
     format_version: Literal[1] = 1
     results: str = Field("results/study", min_length=1)
     seed: int = Field(2021, ge=0)
     data: Data
-    outcome: str
-    controls: str | None = None
-    predictors: list[str] = Field(min_length=1)
-    missing: Literal["exclude", "impute"] = "exclude"
     terms: Terms = Terms()
     models: list[str] = Field(MODELS, min_length=1)
     prior_scale: Annotated[float, Field(gt=0, le=1000)] = 2.5
@@ -73,6 +54,16 @@ class Study(Record):
         """The folder of each way to divide the rows: the paper's split, then the folds."""
         return ["", *(f"folds/{fold + 1}/" for fold in range(self.performance.folds))]
 
+    @property
+    def question(self) -> Question:
+        return Question(**self.model_dump(include=set(Question.model_fields)))
+
+    @property
+    def products(self) -> dict[str, Any]:
+        """The `terms` settings, in the cohort's own names."""
+        among = self.terms.among
+        return {"order": self.terms.order, "among": among and list(map(cohort_name, among))}
+
     def settings(self, *keys: str) -> dict[str, Any]:
         """Some settings as plain values, for a rule's params."""
         return self.model_dump(mode="json", include=set(keys))
@@ -88,13 +79,32 @@ class Study(Record):
             raise ValueError(
                 f"models: list one of {', '.join(BAYESIAN)}, so that one can be recommended."
             )
-        _check_nhanes(self)
+        if self.data.nhanes:
+            _check_nhanes(self, self.data.nhanes)
+        else:
+            _check_table(self)
+        scoped = [name for key, value in self.only_for.items() for name in {key, *value}]
+        _check_names("only_for", list(set(scoped)), self.predictors)
         _check_names("terms.among", self.terms.among or [], self.predictors)
         return self
 
 
-def _check_nhanes(study: Study) -> None:
-    known, nhanes = catalogue(), study.data.nhanes
+def _check_table(study: Study) -> None:
+    data = study.data
+    _check_names("predictors", study.predictors, study.predictors)
+    for role, name in (("outcome", study.outcome), ("ID", data.id), ("cluster", data.cluster)):
+        if name and name.casefold() in map(str.casefold, study.predictors):
+            raise ValueError(f"predictors: '{name}' is the {role}, and cannot also be a predictor.")
+    used = [study.outcome, *study.predictors, *data.subgroups, *filter(None, [data.weight])]
+    _check_names("data.columns", list(data.columns), used)
+    if data.stratum and not data.weight:
+        raise ValueError(
+            "data.stratum: strata belong to a survey's design, which needs data.weight."
+        )
+
+
+def _check_nhanes(study: Study, nhanes: Nhanes) -> None:
+    known = nhanes.catalogue
     _check_names("data.nhanes.cycles", nhanes.cycles, list(known.cycles))
     _check_names("data.nhanes.external_cycles", nhanes.external_cycles, list(known.cycles))
     for cycle in nhanes.all_cycles:
@@ -106,17 +116,41 @@ def _check_nhanes(study: Study) -> None:
             raise ValueError(
                 f"data.nhanes: {cycle} has the people of {other} in it. Use one of them."
             )
+    for name, concept in nhanes.variables.items():
+        if name in RESERVED or not name.isidentifier():
+            raise ValueError(
+                f"data.nhanes.variables: '{name}' cannot be a name. Use another single word."
+            )
+        cycles = concept.absent + [
+            cycle for change in concept.changes for cycle in change["cycles"]
+        ]
+        _check_names(
+            f"data.nhanes.variables.{name}", list(set(map(str, cycles))), list(known.cycles)
+        )
+    if study.cases:
+        raise ValueError("cases: in NHANES the outcome's definition says who they are.")
     _check_names("outcome", [study.outcome], list(known.outcomes))
-    if study.controls is not None:
-        _check_names("controls", [study.controls], known.outcomes[study.outcome].named("control"))
+    outcome = known.outcomes[study.outcome]
+    _check_names(f"outcome '{study.outcome}'", outcome.concepts, list(known.concepts))
+    for name, condition in outcome.conditions:
+        levels = known.concepts[name].variable(name).levels
+        if levels or (isinstance(condition, list) and any(isinstance(v, str) for v in condition)):
+            values = list(map(str, condition)) if isinstance(condition, list) else ["a threshold"]
+            _check_names(f"outcome '{study.outcome}', {name}", values, list(levels) or ["a number"])
+    _check_names("controls", study.controls or [], outcome.named("control"))
     allowed = [name for name, concept in known.concepts.items() if concept.predictor]
     _check_names("predictors", study.predictors, allowed)
-    for name in known.concepts_for(study.outcome, study.predictors):
-        absent = known.concepts[name].absent
-        if lacking := [cycle for cycle in nhanes.all_cycles if cycle in absent]:
-            working = ", ".join(cycle for cycle in known.cycles if cycle not in absent)
+    defining = {column for name in outcome.concepts for column in known.concepts[name].columns}
+    for name in study.predictors:
+        if defining & set(known.concepts[name].columns):
             raise ValueError(
-                f"'{name}' is not in {lacking[0]}. The cycles that have it: {working}."
+                f"predictors: '{name}' is a part of the outcome, and would give it away."
+            )
+    for name, concept in known.for_study([], study.outcome, study.predictors).concepts.items():
+        if lacking := [cycle for cycle in nhanes.all_cycles if cycle in concept.absent]:
+            working = ", ".join(cycle for cycle in known.cycles if cycle not in concept.absent)
+            raise ValueError(
+                f"'{name}' is not catalogued for {lacking[0]}. The cycles that have it: {working}."
             )
 
 

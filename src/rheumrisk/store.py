@@ -10,20 +10,7 @@ import pandas as pd
 from pydantic import BaseModel
 
 from rheumrisk.arrays import Floats
-
-# A spreadsheet would run a cell that starts with one of these as a formula.
-_FORMULA = r"'*[=+\-@\t\r]"
-
-
-def for_spreadsheets(table: pd.DataFrame) -> pd.DataFrame:
-    """Booleans as true and false, and an apostrophe before text that could pass for a formula."""
-    written = table.copy()
-    for name, values in table.items():
-        if pd.api.types.infer_dtype(values) == "boolean":
-            written[name] = values.map({True: "true", False: "false"})
-        elif pd.api.types.infer_dtype(values) == "string":
-            written[name] = values.mask(values.str.match(_FORMULA, na=False), "'" + values)
-    return written
+from rheumrisk.tables.writing import FORMULA, for_spreadsheets
 
 
 def write_table(table: pd.DataFrame, path: str) -> None:
@@ -47,8 +34,9 @@ def read_table(path: str) -> pd.DataFrame:
         ),
         str,
     )
+    names |= dict.fromkeys(("file", "step", "stratum", "rung", "id"), str)
     table = pd.read_csv(path, sep="\t", dtype=names, keep_default_na=False, na_values=[""])
-    return table.replace(f"^'(?={_FORMULA})", "", regex=True)
+    return table.replace(f"^'(?={FORMULA})", "", regex=True)
 
 
 def write_record(record: BaseModel, path: str) -> None:

@@ -1,24 +1,64 @@
 """What the later stages know about a cohort's columns, wherever the rows came from."""
 
-from typing import Literal
+from typing import Annotated, Literal
 
-from pydantic import BaseModel, ConfigDict
+from pydantic import BaseModel, BeforeValidator, ConfigDict
+
+# Columns that the workflow itself adds to a cohort.
+RESERVED = {
+    "id", "case", "split", "cycle", "weight", "stratum", "psu", "cluster", "group", "external",
+    "exclusion", "reason", "fold", "log_odds", "row", "model", "sample",
+}  # fmt: skip
+
+
+def _as_text(value: object) -> object:
+    """YAML reads an unquoted yes, or 2, as something other than text."""
+    if isinstance(value, bool):
+        return "yes" if value else "no"
+    return str(value) if isinstance(value, int | float) else value
+
+
+def as_list(value: object) -> object:
+    """Let one item stand for a list of it."""
+    return value if isinstance(value, list | tuple) else [value]
+
+
+Text = Annotated[str, BeforeValidator(_as_text)]
+Texts = Annotated[list[Text], BeforeValidator(as_list)]
 
 
 class Record(BaseModel):
     """A validated, unchanging record that refuses unknown keys."""
 
-    model_config = ConfigDict(extra="forbid", frozen=True, allow_inf_nan=False)
+    model_config = ConfigDict(extra="forbid", frozen=True, allow_inf_nan=False, defer_build=True)
 
 
-class Variable(Record):
-    """A predictor. A factor's `levels` map names to labels, and the first is the reference."""
+class Wording(Record):
+    """How a predictor is shown and asked. The answers to `items`, each from `options`, are summed."""
+
+    label: str = ""
+    unit: str = ""
+    question: str = ""
+    options: dict[int, str] = {}
+    items: list[str] = []
+    limits: tuple[float, float] | None = None
+
+
+class Variable(Wording):
+    """A predictor. A factor's `levels` map names to labels, and the first is the reference.
+
+    A new value must be within `limits`. It is then rounded if `whole`, and capped at `top`. It is
+    taken as zero unless the predictors in `only_for` have those values.
+    """
 
     name: str
-    label: str
     kind: Literal["number", "binary", "factor"]
-    unit: str = ""
     levels: dict[str, str] = {}
+    header: str = ""
+    missing: list[str] = []
+    whole: bool = False
+    top: float | None = None
+    only_for: dict[str, str] = {}
 
 
 class Subgroup(Record):
@@ -37,11 +77,18 @@ class Description(Record):
     cases: str
     controls: str
     all_controls: str
-    uncertain: str
     population: str
-    external: str
-    instrument_changes: dict[str, str]
-    subgroups: list[Subgroup]
-    adjusted_for: list[Subgroup]
+    uncertain: str = ""
+    external: str = ""
+    id_header: str = "id"
+    instrument_changes: dict[str, str] = {}
+    subgroups: list[Subgroup] = []
+    adjusted_for: list[Subgroup] = []
     imputes: bool
     simulated: bool
+
+
+def cohort_name(header: str) -> str:
+    """A user's column as the cohort names it: clear of the reserved names and of a term's colon."""
+    name = header.replace(":", "_")
+    return f"{name}_" if name in RESERVED else name

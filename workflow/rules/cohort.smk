@@ -1,27 +1,19 @@
-COHORT = at("cohort/cohort.parquet")
-ELIGIBLE = at("cohort/eligible.parquet")
-DESCRIPTION = at("cohort/description.json")
-
-
-rule select_cohort:
+# Fails early, and in plain words, if the cohort is too small or the terms too many.
+rule check_size:
     input:
-        **rules.read_nhanes.output,
-    output:
         cohort=COHORT,
-        eligible=ELIGIBLE,
-        flow=at("cohort/flow.tsv"),
         description=DESCRIPTION,
+    output:
+        touch(SIZE_CHECKED),
     log:
-        at("logs/select_cohort.log"),
+        at("logs/check_size.log"),
     localrule: True
     conda:
         ENVIRONMENT
     params:
-        **study.settings("outcome", "controls", "predictors", "missing", "seed"),
-        cycles=sorted(nhanes.cycles),
-        external_cycles=sorted(nhanes.external_cycles),
+        terms=study.products,
     script:
-        "../scripts/select_cohort.py"
+        "../scripts/check_size.py"
 
 
 rule describe_cohort:
@@ -46,6 +38,7 @@ rule describe_cohort:
 rule assign_folds:
     input:
         eligible=ELIGIBLE,
+        checked=SIZE_CHECKED,
     output:
         people=at("cohort/folds.parquet"),
         rows=expand(at("{partition}rows.parquet"), partition=FOLDS),

@@ -18,3 +18,12 @@ def at(path):
 
 def tables(*names):
     return {name: at(f"tables/{name}.tsv") for name in names}
+
+
+COHORT = at("cohort/cohort.parquet")
+ELIGIBLE = at("cohort/eligible.parquet")
+DESCRIPTION = at("cohort/description.json")
+SIZE_CHECKED = at("cohort/size-checked")
+COHORT_FILES = dict(
+    cohort=COHORT, eligible=ELIGIBLE, description=DESCRIPTION, flow=at("cohort/flow.tsv")
+)

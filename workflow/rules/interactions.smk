@@ -2,6 +2,7 @@ rule test_interactions:
     input:
         eligible=ELIGIBLE,
         description=DESCRIPTION,
+        checked=SIZE_CHECKED,
     output:
         **tables("interactions"),
     log:
@@ -9,7 +10,7 @@ rule test_interactions:
     conda:
         ENVIRONMENT
     params:
-        **study.settings("terms"),
+        terms=study.products,
     script:
         "../scripts/test_interactions.py"
 

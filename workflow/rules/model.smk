@@ -40,6 +40,7 @@ rule validate_model:
     conda:
         ENVIRONMENT
     params:
-        **study.settings("terms", "prior_scale"),
+        **study.settings("prior_scale"),
+        terms=study.products,
     script:
         "../scripts/validate_model.py"

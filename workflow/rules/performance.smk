@@ -48,6 +48,7 @@ rule fit_other_models:
     input:
         rows=partition_rows,
         description=DESCRIPTION,
+        checked=SIZE_CHECKED,
     output:
         at("{partition}predictions/others.parquet"),
     log:
@@ -55,7 +56,8 @@ rule fit_other_models:
     conda:
         ENVIRONMENT
     params:
-        **study.settings("terms", "prior_scale", "seed"),
+        **study.settings("prior_scale", "seed"),
+        terms=study.products,
         models=OTHER_MODELS,
     script:
         "../scripts/fit_other_models.py"

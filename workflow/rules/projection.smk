@@ -7,6 +7,7 @@ rule project:
     input:
         rows=partition_rows,
         description=DESCRIPTION,
+        checked=SIZE_CHECKED,
     output:
         basis=at("{partition}projection/basis.json"),
         eigenvalues=at("{partition}projection/eigenvalues.tsv"),
@@ -17,6 +18,6 @@ rule project:
     conda:
         ENVIRONMENT
     params:
-        **study.settings("terms"),
+        terms=study.products,
     script:
         "../scripts/project.py"

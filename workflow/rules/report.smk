@@ -10,7 +10,7 @@ SECTIONS = {
         | tables("validation", "subgroups", "calibration", "decisions", "sample_size"),
     ),
 }
-RECORDS = {"files": rules.read_nhanes.output.files, **rules.fit_model.output}
+RECORDS = {"files": FILES, **rules.fit_model.output}
 if study.terms.order > 1:
     SECTIONS["interactions"] = (
         ["interaction_tests", "interaction_risks"],

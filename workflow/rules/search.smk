@@ -85,5 +85,6 @@ rule rescore_finalists:
     params:
         course=course,
         finalists=search.finalists,
+        stan_up_to=study.posterior.stan_up_to,
     script:
         "../scripts/rescore_finalists.py"

@@ -27,4 +27,4 @@ def average_risk(
     x = design(people.iloc[:: -(-len(people) // MOST_ROWS)].assign(**values))
     draws = draws[:: -(-len(draws) // MOST_DRAWS)]
     risks = risk_from(draws[:, 0] + x @ draws[:, 1:].T).mean(axis=0)
-    return risks.mean(), *np.quantile(risks, [0.025, 0.975])
+    return float(risks.mean()), *np.quantile(risks, [0.025, 0.975])

@@ -39,6 +39,7 @@ def fit_recommended(
         applies_to=AppliesTo(
             **words, controls=about.all_controls, n=len(x), n_cases=train.case.sum()
         ),
+        id_header=about.id_header,
         imputes=about.imputes,
         basis=model.basis,
         mean=posterior.draws.mean(axis=0).tolist(),

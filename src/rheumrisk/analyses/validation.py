@@ -1,8 +1,9 @@
 """What a reviewer asks of the recommended model (TRIPOD+AI), from its held-out predictions."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from itertools import pairwise
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -35,7 +36,10 @@ def designs(eligible: pd.DataFrame) -> Iterator[Sample]:
     """The study's own rows and the external ones, unweighted and, if there are weights, weighted."""
     for external, people in eligible.groupby("external"):
         for weighted in (False, True) if "weight" in people else (False,):
-            keys = {"sample": "external" if external else "cross_validation", "weighted": weighted}
+            keys: dict[str, object] = {
+                "sample": "external" if external else "cross_validation",
+                "weighted": weighted,
+            }
             yield Sample(keys, people, Design.of(people, weighted))
 
 
@@ -75,7 +79,7 @@ def subgroup_levels(people: pd.DataFrame, subgroup: Subgroup) -> pd.Series:
         inner = [f"{low:g} to under {high:g}" for low, high in pairwise(cuts)]
         labels = [f"Under {cuts[0]:g}", *inner, f"{cuts[-1]:g} and over"]
         return pd.cut(values, [-np.inf, *cuts, np.inf], right=False, labels=labels)
-    names = variable.levels or {0: "No", 1: "Yes"}
+    names: Mapping[Any, str] = variable.levels or variable.options or {0: "No", 1: "Yes"}
     return values.map(names).astype(pd.CategoricalDtype(dict.fromkeys(names.values())))
 
 
@@ -107,5 +111,5 @@ def _adjusted(sample: Sample, about: Description) -> dict[str, float]:
 def _decisions(sample: Sample) -> pd.DataFrame:
     _, case, log_odds = sample.data
     risk = risk_from(log_odds)
-    highest = min(0.9, max(np.quantile(risk, 0.99), 2 * case.mean()))
+    highest = float(np.clip(np.quantile(risk, 0.99), min(0.9, 2 * case.mean()), 0.9))
     return measures.decision_curve(case, risk, np.linspace(0, highest, 61)[1:])

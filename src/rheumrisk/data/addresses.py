@@ -16,18 +16,11 @@ def without_password(text: str) -> str:
 
 
 def files_in(folder: str, names: list[str]) -> list[Path]:
-    """The .xpt or .xpt.gz file of each name, in any letter case."""
+    """The .xpt or .xpt.gz file, in any letter case, of each name that has one."""
     if not Path(folder).is_dir():
         raise StudyError(
             f"data.nhanes.source: '{folder}' is not a folder. Give cdc, a mirror's URL or a folder."
         )
     present = {path.name.lower(): path for path in sorted(Path(folder).iterdir())}
-    found = {
-        name: present.get(f"{name.lower()}.xpt") or present.get(f"{name.lower()}.xpt.gz")
-        for name in names
-    }
-    if lacking := [name for name, path in found.items() if path is None]:
-        raise StudyError(
-            f"data.nhanes.source: '{folder}' has no .xpt or .xpt.gz file for {', '.join(lacking)}."
-        )
-    return [path for path in found.values() if path]
+    found = (present.get(f"{n.lower()}.xpt") or present.get(f"{n.lower()}.xpt.gz") for n in names)
+    return [path for path in found if path]

@@ -2,59 +2,93 @@
 
 from functools import cache
 from pathlib import Path
-from typing import Any, Literal
+from typing import Annotated, Any, Literal, Self
 
 import yaml
+from pydantic import AfterValidator, BeforeValidator, Field, StringConstraints, model_validator
 
-from rheumrisk.variables import Record, Variable
+from rheumrisk.data.outcomes import Outcome
+from rheumrisk.variables import Record, Texts, Variable, Wording, as_list
 
 HERE = Path(__file__).parent
+DESIGN_AND_SUBGROUPS = ["weight", "stratum", "psu", "age", "male", "ethnicity"]
+
+Capitals = Annotated[str, StringConstraints(to_upper=True, pattern=r"^\w+$")]
+AllCapitals = Annotated[Texts, AfterValidator(lambda names: [name.upper() for name in names])]
 
 
 class Cycle(Record):
+    """`catalogued` lists the only concepts known for a cycle whose codebook was not read whole."""
+
     file: str
     first_year: int
     years: float
     overlaps: list[str] = []
+    catalogued: list[str] | None = None
 
 
 class Skip(Record):
     """A blank means `value` where an earlier question, `column`, has one of `codes`."""
 
-    column: str
+    column: Capitals
     codes: list[int]
-    value: float
+    value: int | float | str
 
 
 class Coding(Record):
     """How one cycle records a concept. A value that no field explains is an error."""
 
-    table: str
-    columns: list[str]
-    codes: dict[int, int | str] = {}
+    table: Capitals
+    columns: AllCapitals = Field(min_length=1)
+    codes: dict[int, int | float | str] = {}
     range: tuple[float, float] | None = None
     missing: list[int] = []
     combine: Literal["sum", "mean", "max"] = "sum"
-    any_of: list[str] = []
-    skip: Skip | None = None
+    any_of: AllCapitals = []
+    skip: Annotated[list[Skip], BeforeValidator(as_list)] = []
     whole: bool = False
     top: float | None = None
+    weight: Capitals | None = None
     instrument: str = ""
+
+    @model_validator(mode="after")
+    def _says_what_values_mean(self) -> Self:
+        if not (self.codes or self.range or self.any_of):
+            raise ValueError(
+                "needs codes, a range or any_of, so that no refusal code passes for a value."
+            )
+        return self
 
     @property
     def needs(self) -> list[str]:
-        return self.columns + ([self.skip.column] if self.skip else [])
+        return [*self.columns, *(skip.column for skip in self.skip), *filter(None, [self.weight])]
 
 
-class Concept(Coding):
+class Concept(Coding, Wording):
     """A variable by its usual coding, with the `changes` that some cycles make to it."""
 
-    label: str
-    unit: str = ""
     levels: dict[str, str] = {}
     changes: list[dict[str, Any]] = []
     absent: list[str] = []
     predictor: bool = True
+
+    @model_validator(mode="after")
+    def _changes_are_sound(self) -> Self:
+        for change in self.changes:
+            if not isinstance(change.get("cycles"), list):
+                raise ValueError("each of its changes needs a list of cycles.")
+        changed = [self.coding(cycle) for change in self.changes for cycle in change["cycles"]]
+        for coding in [self.coding(""), *changed]:
+            words = {value for value in coding.codes.values() if isinstance(value, str)}
+            if words - set(self._levels):
+                raise ValueError(
+                    f"the code '{min(words - set(self._levels))}' is not among its levels."
+                )
+        return self
+
+    @property
+    def _levels(self) -> dict[str, str]:
+        return self.levels or {word: word for word in self.codes.values() if isinstance(word, str)}
 
     def coding(self, cycle: str) -> Coding:
         fields = self.model_dump(include=set(Coding.model_fields))
@@ -64,36 +98,20 @@ class Concept(Coding):
         return Coding.model_validate(fields)
 
     def variable(self, name: str) -> Variable:
-        yes_or_no = bool(self.any_of) or set(self.codes.values()) == {0, 1}
+        parts = len(self.columns) if self.combine == "sum" else 1
+        numbers = self.range or sorted(v for v in self.codes.values() if not isinstance(v, str))
+        yes_or_no = self.any_of or (not self.range and set(numbers) == {0, 1} and parts == 1)
+        wording = self.model_dump(include=set(Wording.model_fields)) | {"label": self.label or name}
+        if numbers and not self.limits:
+            wording["limits"] = numbers[0] * parts, numbers[-1] * parts
         return Variable(
             name=name,
-            label=self.label,
-            kind="factor" if self.levels else "binary" if yes_or_no else "number",
-            unit=self.unit,
-            levels=self.levels,
+            kind="factor" if self._levels else "binary" if yes_or_no else "number",
+            levels=self._levels,
+            whole=self.whole,
+            top=self.top,
+            **wording,
         )
-
-
-class Group(Record):
-    """People who meet every condition in `when`, and no earlier group's."""
-
-    label: str
-    role: Literal["case", "control", "uncertain"]
-    when: dict[str, list[int | str]]
-
-
-class Outcome(Record):
-    label: str
-    minimum_age: int
-    asked_from: int
-    groups: dict[str, Group]
-
-    @property
-    def concepts(self) -> list[str]:
-        return list(dict.fromkeys(name for group in self.groups.values() for name in group.when))
-
-    def named(self, role: str) -> list[str]:
-        return [name for name, group in self.groups.items() if group.role == role]
 
 
 class Catalogue(Record):
@@ -101,25 +119,41 @@ class Catalogue(Record):
     concepts: dict[str, Concept]
     outcomes: dict[str, Outcome]
 
-    def concepts_for(self, outcome: str, predictors: list[str]) -> list[str]:
-        """Everything that a study must read: the design, the outcome's parts, the predictors."""
-        always = ["weight", "stratum", "psu", "age", "male", "ethnicity"]
-        return list(dict.fromkeys(always + self.outcomes[outcome].concepts + predictors))
+    def with_definitions(self, concepts: dict[str, Concept], outcomes: dict[str, Outcome]) -> Self:
+        """The catalogue with a study's own entries, which replace any of the same name."""
+        added = {"concepts": self.concepts | concepts, "outcomes": self.outcomes | outcomes}
+        return self.model_copy(update=added)
 
-    def files(self, cycle: str, concepts: list[str]) -> dict[str, dict[str, Coding]]:
+    def for_study(self, cycles: list[str], outcome: str, predictors: list[str]) -> "Catalogue":
+        """Only what a study reads, in order: the design, the outcome's parts, the predictors."""
+        needed = DESIGN_AND_SUBGROUPS + self.outcomes[outcome].concepts + predictors
+        return Catalogue(
+            cycles={name: self.cycles[name] for name in cycles},
+            concepts={name: self.concepts[name] for name in needed},
+            outcomes={outcome: self.outcomes[outcome]},
+        )
+
+    def files(self, cycle: str) -> dict[str, dict[str, Coding]]:
         """The names of a cycle's files that hold the concepts, each with its codings."""
         found: dict[str, dict[str, Coding]] = {}
-        for name in concepts:
-            coding = self.concepts[name].coding(cycle)
-            found.setdefault(self.cycles[cycle].file.format(coding.table), {})[name] = coding
+        for name, concept in self.concepts.items():
+            if cycle not in concept.absent:
+                coding = concept.coding(cycle)
+                found.setdefault(self.cycles[cycle].file.format(coding.table), {})[name] = coding
         return found
 
 
 @cache
 def catalogue() -> Catalogue:
-    return Catalogue.model_validate(
-        yaml.load((HERE / "catalogue.yaml").read_bytes(), yaml.CSafeLoader)
-    )
+    entries = yaml.load((HERE / "catalogue.yaml").read_bytes(), yaml.CSafeLoader)
+    for name, concept in entries["concepts"].items():
+        unread = [
+            key
+            for key, cycle in entries["cycles"].items()
+            if name not in cycle.get("catalogued", [name])
+        ]
+        concept["absent"] = concept.get("absent", []) + unread
+    return Catalogue.model_validate(entries)
 
 
 @cache

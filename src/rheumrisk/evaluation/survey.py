@@ -8,6 +8,7 @@ from typing import Self
 
 import numpy as np
 import pandas as pd
+from numpy.typing import ArrayLike
 
 from rheumrisk.arrays import Booleans, Floats, Integers
 from rheumrisk.evaluation.estimate import Estimate
@@ -51,7 +52,7 @@ class Design:
         present = np.bincount(self.unit, self.weight, len(self.strata)) > 0
         return max(1, int(present.sum() - np.count_nonzero(np.bincount(self.strata[present]))))
 
-    def estimate(self, value: float, influence: Floats) -> Estimate:
+    def estimate(self, value: ArrayLike, influence: Floats) -> Estimate:
         """An estimate whose error is the weighted total of its rows' `influence`."""
         totals = np.bincount(self.unit, self.weight * influence, len(self.strata))
         units = np.bincount(self.strata)[self.strata]
@@ -60,7 +61,7 @@ class Design:
         squares = np.where(
             units > 1, (totals - means) ** 2 * units / (units - 1).clip(1), totals**2
         )
-        return Estimate(float(value), float(np.sqrt(squares.sum())), self.df)
+        return Estimate(float(np.asarray(value)), float(np.sqrt(squares.sum())), self.df)
 
     def mean(self, values: Floats | Booleans) -> Estimate:
         if not (total := self.weight.sum()):

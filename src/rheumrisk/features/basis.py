@@ -31,7 +31,7 @@ class Basis(Record):
     variables: list[Variable]
     fill: dict[str, float | str]
     terms: list[tuple[int, ...]]
-    knots: dict[str, list[float]] = {}
+    knots: list[tuple[int, list[float]]] = []
     centre: list[float] = []
     scale: list[float] = []
     loadings: list[list[float]] | None = None
@@ -41,11 +41,26 @@ class Basis(Record):
         return first_order_columns(self.variables)
 
     @property
+    def width(self) -> int:
+        """How many columns result. Raises if the parts, as read from a file, do not fit together."""
+        size = len(self.terms) + sum(len(knots) - 2 for _, knots in self.knots)
+        used = {i for term in self.terms for i in term} | {index for index, _ in self.knots}
+        widths = {size} if self.loadings is None else set(map(len, self.loadings))
+        if not (
+            len(self.centre) == len(self.scale) == len(self.loadings or self.scale) == size > 0
+            and min(self.scale) > 0
+            and all(self.terms)
+            and used <= set(range(len(self.columns)))
+            and all(len(knots) > 2 and knots == sorted(set(knots)) for _, knots in self.knots)
+            and len(widths) == 1
+        ):
+            raise ValueError("the parts of its basis do not fit together")
+        return widths.pop()
+
+    @property
     def curves(self) -> list[slice]:
         """Where each spline's curvature lies among the columns."""
-        ends = accumulate(
-            (len(knots) - 2 for knots in self.knots.values()), initial=len(self.terms)
-        )
+        ends = accumulate((len(knots) - 2 for _, knots in self.knots), initial=len(self.terms))
         return [slice(*pair) for pair in pairwise(ends)]
 
     def encode(self, frame: pd.DataFrame) -> Floats:
@@ -55,9 +70,8 @@ class Basis(Record):
 
     def expand(self, frame: pd.DataFrame) -> Iterator[Floats]:
         """The terms and then the curvature, not yet standardised, in blocks of rows."""
-        position = {column.name: index for index, column in enumerate(self.columns)}
         for block in row_blocks(self.encode(frame)):
-            curves = [curvature(block[:, position[name]], k) for name, k in self.knots.items()]
+            curves = [curvature(block[:, index], knots) for index, knots in self.knots]
             products = multiply(block, self.terms)
             yield np.hstack([products, *curves]) if curves else products
 
@@ -90,13 +104,13 @@ def spline_basis(train: pd.DataFrame, variables: Sequence[Variable]) -> Basis:
     """The first-order columns, then each number's curvature, made orthonormal to its line."""
     linear = _unscaled(train, variables, 1, None)
     x = linear.encode(train)
-    numbers = {each.name: i for i, each in enumerate(linear.columns) if not each.binary}
-    knots = {name: found for name, i in numbers.items() if (found := choose_knots(x[:, i]))}
+    numbers = [index for index, column in enumerate(linear.columns) if not column.binary]
+    knots = [(index, found) for index in numbers if (found := choose_knots(x[:, index]))]
     basis = _standardised(linear.model_copy(update={"knots": knots}), train)
     z = basis.transform(train)
     loadings = np.eye(z.shape[1])
-    for name, curve in zip(knots, basis.curves, strict=True):
-        own = [numbers[name], *range(curve.start, curve.stop)]
+    for (index, _), curve in zip(knots, basis.curves, strict=True):
+        own = [index, *range(curve.start, curve.stop)]
         root = np.linalg.cholesky(z[:, own].T @ z[:, own] / len(z))
         loadings[np.ix_(own, own)] = np.linalg.inv(root).T
     return basis.model_copy(update={"loadings": loadings.tolist()})

@@ -37,17 +37,20 @@ class Column:
 def first_order_columns(variables: Sequence[Variable], reference: bool = False) -> list[Column]:
     """The columns in order, dummies last. A reference level has one only if `reference` is set.
 
-    A dummy takes its level's name (`black`), unless that would be unclear (`grade=2`).
+    A dummy takes its level's name (`black`) if the catalogue gave it a clear one; or else `grade=2`.
     """
     uses = Counter(name for variable in variables for name in (variable.name, *variable.levels))
     columns = [Column(each.name, each.label, each) for each in variables if each.kind != "factor"]
     for variable in variables:
-        clear = all(uses[level] == 1 and level.isidentifier() for level in variable.levels)
+        clear = all(
+            uses[level] == 1 and level.isidentifier() and label != level
+            for level, label in variable.levels.items()
+        )
         for level, label in list(variable.levels.items())[0 if reference else 1 :]:
             if clear:
                 columns.append(Column(level, label, variable, level))
             else:
-                name = f"{variable.name}={level}"
+                name = f"{variable.name}={level.replace(':', '_')}"
                 columns.append(Column(name, f"{variable.label}: {label}", variable, level))
     return columns
 
@@ -55,23 +58,28 @@ def first_order_columns(variables: Sequence[Variable], reference: bool = False) 
 def encode(frame: pd.DataFrame, columns: Sequence[Column]) -> Floats:
     """The columns' values for rows that have no gaps and no unknown levels."""
     matrix = np.empty((len(frame), len(columns)), order="F")
+    factors = {each.variable.name: each.variable for each in columns if each.level is not None}
+    levels = {name: _level_codes(frame[name], variable) for name, variable in factors.items()}
     for index, column in enumerate(columns):
-        values = frame[column.variable.name]
-        if values.isna().any():
-            raise ValueError(f"'{column.variable.name}' has missing values")
+        variable = column.variable
         if column.level is None:
-            matrix[:, index] = values
-            continue
-        levels = values.astype(str)
-        if len(unknown := levels[~levels.isin(column.variable.levels)]):
-            raise ValueError(
-                f"'{column.variable.name}' has the level '{unknown.iloc[0]}'; "
-                f"the known ones are {', '.join(column.variable.levels)}"
-            )
-        matrix[:, index] = levels == column.level
+            matrix[:, index] = frame[variable.name]
+        else:
+            matrix[:, index] = levels[variable.name] == list(variable.levels).index(column.level)
     if not np.isfinite(matrix).all():
-        raise ValueError("the predictors have infinite values")
+        raise ValueError("the predictors have missing or infinite values")
     return matrix
+
+
+def _level_codes(values: pd.Series, variable: Variable) -> np.ndarray:
+    codes, seen = pd.factorize(values, use_na_sentinel=False)
+    positions = pd.Index(list(variable.levels)).get_indexer(seen.astype(str))
+    if (positions < 0).any():
+        raise ValueError(
+            f"'{variable.name}' has the level '{seen[positions.argmin()]}'; "
+            f"the known ones are {', '.join(variable.levels)}"
+        )
+    return positions[codes]
 
 
 def typical_values(frame: pd.DataFrame, variables: Sequence[Variable]) -> Mapping[str, float | str]:

@@ -73,7 +73,7 @@ def sample_posterior(
     """A posterior that has converged. Stronger settings are tried twice before giving up."""
     design, case = with_intercept(x), as_outcome(y)
     mode = fit_mode(design, case, prior)
-    attempt = _stan_attempt if sampler.method == "stan" else _laplace_attempt
+    attempt = _stan_attempt if sampler.uses_stan(len(case)) else _laplace_attempt
     for effort in range(len(ATTEMPTS)):
         posterior = attempt(
             design, case, prior, mode, sampler, effort, derive_seed(seed, effort), cores

@@ -7,6 +7,7 @@ import math
 import warnings
 from collections.abc import Callable
 from functools import partial
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -20,8 +21,8 @@ from rheumrisk.features.basis import Basis, terms_basis
 from rheumrisk.models.learner import Learner, Scorer, Task
 from rheumrisk.models.logistic import log_odds, pointwise_log_likelihood
 
-# The trees learn from a random sample of this many rows, if there are more.
-MOST_TREE_ROWS = 50_000
+# The trees learn from, and the penalty is tuned on, a random sample of at most this many rows.
+MOST_ROWS = 50_000
 TREES = 300
 PENALTY_STEP, MOST_PENALTIES, PATIENCE = 0.6, 20, 2
 
@@ -43,10 +44,11 @@ def penalised(
         basis = terms_basis(people, task.variables, task.order, task.among)
         return basis, basis.transform(people, np.float32), people.case.to_numpy(np.float32)
 
+    train, validation = _capped(task, train), _capped(task, validation)
     basis, x, y = terms(train)
     held, held_y = basis.transform(validation, np.float32), validation.case.to_numpy(float)
     strongest = max(float(np.abs((y - y.mean()) @ x).max()) / len(y) / l1_ratio, 1e-6)
-    path: list[tuple[float, float, Floats]] = []
+    path: list[tuple[Any, float, Floats]] = []
     for step in range(MOST_PENALTIES):
         penalty = strongest * PENALTY_STEP**step
         found = fit(x, y, penalty, path[-1][2] if path else None)
@@ -112,9 +114,9 @@ RIVALS: dict[str, Callable[[Task, pd.DataFrame, pd.DataFrame], Learner]] = {
 
 
 def _capped(task: Task, people: pd.DataFrame) -> pd.DataFrame:
-    if len(people) <= MOST_TREE_ROWS:
+    if len(people) <= MOST_ROWS:
         return people
-    return people.groupby("case").sample(frac=MOST_TREE_ROWS / len(people), random_state=task.seed)
+    return people.groupby("case").sample(frac=MOST_ROWS / len(people), random_state=task.seed)
 
 
 def _for_trees(task: Task, people: pd.DataFrame) -> tuple[Basis, Floats, np.ndarray]:

@@ -1,11 +1,14 @@
 """The settings of a posterior fit."""
 
 from importlib.util import find_spec
-from typing import Literal
+from typing import Any, Literal
 
-from pydantic import Field, field_validator
+from pydantic import Field, field_validator, model_validator
 
 from rheumrisk.variables import Record
+
+# With more rows a posterior is so near to normal that, unless asked for, Stan would only cost time.
+STAN_ROWS = 100_000
 
 
 def has_stan() -> bool:
@@ -18,6 +21,17 @@ class Sampler(Record):
     )
     chains: int = Field(8, ge=2, le=64)
     draws: int = Field(400, ge=50, le=100_000)
+
+    stan_up_to: int | None = Field(None, ge=1)
+
+    @model_validator(mode="before")
+    @classmethod
+    def _stan_by_default_where_it_matters(cls, settings: Any) -> Any:
+        unchosen = isinstance(settings, dict) and "method" not in settings
+        return {"stan_up_to": STAN_ROWS, **settings} if unchosen else settings
+
+    def uses_stan(self, rows: int) -> bool:
+        return self.method == "stan" and rows <= (self.stan_up_to or rows)
 
     @field_validator("method")
     @classmethod

@@ -18,6 +18,14 @@ _PACKAGE = Path(__file__).parents[1]
 SHIPPED = _PACKAGE / "shipped" if (_PACKAGE / "shipped").is_dir() else _PACKAGE.parents[1]
 
 
+def template_text(name: str) -> str:
+    studies = {path.stem: path for path in sorted((SHIPPED / "config").rglob("*.yaml"))}
+    studies["nhanes"] = studies.pop("config")
+    if name not in studies:
+        raise StudyError(f"--template: '{name}' is not known. {suggestion(name, studies)}")
+    return studies[name].read_text(encoding="utf-8")
+
+
 def run_workflow(
     settings: Mapping[str, Any], arguments: Sequence[str], cores: int | None, profile: str | None
 ) -> NoReturn:

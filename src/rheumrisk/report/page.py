@@ -13,6 +13,7 @@ import yaml
 from rheumrisk.config import Study
 from rheumrisk.data.addresses import without_password
 from rheumrisk.data.planted import PLANTED
+from rheumrisk.features.encoding import first_order_columns
 from rheumrisk.models.names import LABELS
 from rheumrisk.report import formats, published
 from rheumrisk.report.results import SAMPLE_LABELS, Results
@@ -57,6 +58,7 @@ def render_report(study: Study, results: Results, figures: list[str]) -> str:
         "span": formats.span,
         "models": LABELS,
         "samples": SAMPLE_LABELS,
+        "model_columns": _model_columns(results),
         "planted": PLANTED,
         "paper": published.beside_the_paper(results) if repeats else [],
         "settings": without_password(settings),
@@ -69,3 +71,8 @@ def _versions() -> dict[str, str]:
     installed = {each.name.lower(): each.version for each in metadata.distributions()}
     found = {name: installed[name] for name in PACKAGES if name in installed}
     return found | {"Python": platform.python_version()}
+
+
+def _model_columns(results: Results) -> list[dict[str, str | None]]:
+    columns = first_order_columns(results.description.predictors)
+    return [{"variable": column.variable.name, "level": column.level} for column in columns]

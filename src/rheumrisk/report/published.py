@@ -2,7 +2,8 @@
 
 from typing import Any
 
-from rheumrisk.config import PAPER_CYCLES, Study
+from rheumrisk.config import Study
+from rheumrisk.data.settings import PAPER_CYCLES
 from rheumrisk.models.names import LABELS
 from rheumrisk.report.formats import count, interval, number, percent
 from rheumrisk.report.results import Results
@@ -30,7 +31,8 @@ def repeats_the_paper(study: Study, results: Results) -> bool:
     return (
         study.data.nhanes is not None
         and sorted(study.data.nhanes.cycles) == PAPER_CYCLES
-        and (study.outcome, study.controls) == ("rheumatoid_arthritis", "no_arthritis")
+        and (study.outcome, study.controls) == ("rheumatoid_arthritis", ["no_arthritis"])
+        and not (study.data.nhanes.variables or study.data.nhanes.outcomes)
         and set(study.predictors) == PREDICTORS
         and (study.terms.order, study.terms.among, study.missing) == (3, None, "exclude")
         and "famd_ga" in study.models

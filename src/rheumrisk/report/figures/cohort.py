@@ -36,7 +36,7 @@ def flow(results: Results) -> Figure:
         return f"{cases + controls:,} people\n{cases:,} cases, {controls:,} controls"
 
     source = fill(results.description.source, 36)
-    box(0.22, 0.3, f"{source[0].upper()}{source[1:]}\n{steps.remaining.iloc[0]:,} people")
+    box(0.22, 0.3, f"From {source}\n{steps.remaining.iloc[0]:,} people")
     middle, cohort = 0.55 + listed / 2, listed + 0.85
     arrow((0.22, 0.4), (0.22, cohort - 0.27))
     arrow((0.22, middle), (0.405, middle))

@@ -1,8 +1,8 @@
-from rheumrisk.data.catalogue import catalogue
 from rheumrisk.data.addresses import files_in, is_remote
 
 nhanes = study.data.nhanes
-concepts = catalogue().concepts_for(study.outcome, study.predictors)
+needed = nhanes.catalogue.for_study(nhanes.all_cycles, study.outcome, study.predictors)
+FILES = at("data/files.tsv")
 SIMULATED = at("data/simulated")
 
 
@@ -12,7 +12,7 @@ def local_files(wildcards):
         return SIMULATED
     if is_remote(nhanes.source):
         return []
-    names = [name for cycle in nhanes.all_cycles for name in catalogue().files(cycle, concepts)]
+    names = [name for cycle in nhanes.all_cycles for name in needed.files(cycle)]
     with refusing_plainly():
         return files_in(nhanes.source, names)
 
@@ -38,15 +38,33 @@ rule read_nhanes:
         local_files,
     output:
         survey=at("data/survey.parquet"),
-        files=at("data/files.tsv"),
+        files=FILES,
     log:
         at("logs/read_nhanes.log"),
     localrule: True
     conda:
         ENVIRONMENT
     params:
-        cycles=nhanes.all_cycles,
-        concepts=concepts,
+        catalogue=needed.model_dump(mode="json"),
         source=SIMULATED if nhanes.source == "simulated" else nhanes.source,
     script:
         "../scripts/read_nhanes.py"
+
+
+rule select_cohort:
+    input:
+        **rules.read_nhanes.output,
+    output:
+        **COHORT_FILES,
+    log:
+        at("logs/select_cohort.log"),
+    localrule: True
+    conda:
+        ENVIRONMENT
+    params:
+        catalogue=needed.model_dump(mode="json"),
+        question=study.question.model_dump(),
+        external_cycles=sorted(nhanes.external_cycles),
+        seed=study.seed,
+    script:
+        "../scripts/select_nhanes_cohort.py"

@@ -1,0 +1,17 @@
+# A study of your own table. `rheumrisk init DIR --table FILE` fills this in from the columns.
+results: results/my-study
+data:
+  table: cohort.csv # or .tsv, .xlsx, .parquet, .sas7bdat, .xpt, .sav, .dta
+  id: patient
+  # external: second-cohort.csv # used for validation alone
+  # weight: sampling_weight
+  # cluster: family # never split between training and testing
+  # subgroups: [sex, age]
+  # columns:
+  #   bmi: {label: BMI, unit: kg/m², missing: [999], limits: [10, 100]}
+  #   site: {kind: factor, reference: 1}
+outcome: diagnosis # yes/no, true/false or 0/1; otherwise name the cases
+# cases: [confirmed]
+predictors: [age, sex, bmi, smoking]
+missing: exclude # or impute, to keep people with gaps
+terms: {order: 2}

@@ -1,0 +1,84 @@
+"""Cohorts that cannot give a sound answer are refused before anything is fitted."""
+
+from collections.abc import Sequence
+
+import pandas as pd
+
+from rheumrisk.errors import StudyError
+from rheumrisk.features.encoding import first_order_columns
+from rheumrisk.features.terms import list_terms
+from rheumrisk.variables import Variable
+
+# Any analysis needs the first; a split into quarters needs the second for its ROC curves.
+FEWEST_OF_A_CLASS, FEWEST_TO_SPLIT = 3, 20
+FEWEST_CLUSTERS = 20
+MOST_COLUMNS = 500
+MOST_ROWS_TIMES_TERMS = 10**9
+
+
+def require_sound(cohort: pd.DataFrame, variables: Sequence[Variable], flow: pd.DataFrame) -> None:
+    own = cohort[~cohort.external]
+    worst = flow.loc[flow.excluded.idxmax()]
+    cause = (
+        f" The largest exclusion is '{worst.step}' ({worst.excluded:,})." if worst.excluded else ""
+    )
+    _require_classes(own, "cohort", FEWEST_OF_A_CLASS, cause)
+    if flow.external_remaining.iloc[0]:
+        _require_classes(cohort[cohort.external], "external sample", FEWEST_OF_A_CLASS, "")
+    for variable in variables:
+        known = own[own[variable.name].notna()]
+        values, name = known[variable.name], variable.header or variable.name
+        if values.nunique() < 2:
+            state = "the same for everyone in the cohort" if len(values) else "always missing"
+            raise StudyError(f"The predictor '{name}' is {state}. Remove it.")
+        if _gives_away_the_outcome(values, known.case, variable):
+            raise StudyError(
+                f"The predictor '{name}' tells every case from every control, so it is a copy of "
+                "the outcome or a part of its definition. Remove it."
+            )
+
+
+def require_room(
+    cohort: pd.DataFrame, variables: Sequence[Variable], order: int, among: Sequence[str] | None
+) -> None:
+    """What the comparison of models needs on top: enough people to split, and a size within limits."""
+    own = cohort[cohort.split != "external"]
+    _require_classes(
+        own, "cohort", FEWEST_TO_SPLIT, " A smaller study can use `priors`, with `models: []`."
+    )
+    if (
+        "cluster" in own
+        and (clusters := own.groupby("case").cluster.nunique().min()) < FEWEST_CLUSTERS
+    ):
+        raise StudyError(
+            f"The cases or the controls lie in only {clusters} clusters. Splits that keep clusters "
+            f"together need {FEWEST_CLUSTERS}."
+        )
+    columns = first_order_columns(variables)
+    if len(columns) > MOST_COLUMNS:
+        raise StudyError(
+            f"The predictors make {len(columns)} columns; the limit is {MOST_COLUMNS}."
+        )
+    if (terms := len(list_terms(columns, order, among))) * len(own) > MOST_ROWS_TIMES_TERMS:
+        raise StudyError(
+            f"{len(own):,} rows by {terms:,} terms is past the limit of a billion values. "
+            "Lower terms.order, or name fewer predictors in terms.among."
+        )
+
+
+def _require_classes(people: pd.DataFrame, name: str, fewest: int, hint: str) -> None:
+    cases, controls = int((people.case == 1).sum()), int((people.case == 0).sum())
+    if min(cases, controls) < fewest:
+        raise StudyError(
+            f"The {name} has {cases:,} cases and {controls:,} controls, and needs {fewest} of each.{hint}"
+        )
+
+
+def _gives_away_the_outcome(values: pd.Series, case: pd.Series, variable: Variable) -> bool:
+    # Among a handful of people, a real predictor can separate by chance.
+    if min(case.sum(), (1 - case).sum()) < (FEWEST_OF_A_CLASS if variable.kind == "binary" else 10):
+        return False
+    if variable.kind == "factor":
+        return bool(case.groupby(values).nunique().max() == 1)
+    ends = values.groupby(case).agg(["min", "max"])
+    return bool(ends["min"].max() > ends["max"].min())

@@ -1,0 +1,166 @@
+"""A user's table as people, their outcome and their description."""
+
+import hashlib
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+
+from rheumrisk.data.cohort import Exclusion, Intake
+from rheumrisk.data.scope import with_scopes
+from rheumrisk.data.settings import ColumnNotes, Data, Question
+from rheumrisk.errors import StudyError, suggestion
+from rheumrisk.tables.cells import Cells
+from rheumrisk.tables.inference import infer_variable, strictly
+from rheumrisk.tables.reading import read_user_table
+from rheumrisk.tables.table import Table, plain
+from rheumrisk.variables import Description, Subgroup, Variable
+
+MOST_ROWS = 2_000_000
+
+
+def table_intake(data: Data, question: Question) -> tuple[Intake, pd.DataFrame]:
+    """The people of the table and of any external one, and a record of the files."""
+    names = list(dict.fromkeys(question.predictors + data.subgroups))
+    paths = [path for path in (data.table, data.external) if path]
+    tables = [
+        read_user_table(path, [question.outcome, *names], data.sheet, data.decimal)
+        for path in paths
+    ]
+    main = tables[0]
+    if len(main.cells) > MOST_ROWS:
+        raise StudyError(
+            f"{main.name} has {len(main.cells):,} rows; a study may have {MOST_ROWS:,}."
+        )
+    variables = {name: _variable(main, name, data) for name in names}
+    parts = [_people(table, data, question, variables, table is not main) for table in tables]
+    people = pd.concat(parts, ignore_index=True)
+    if (shared := people.id[people.id.duplicated()]).any():
+        raise StudyError(
+            f"The ID '{shared.iloc[0]}' is in both tables. External people must be other people."
+        )
+
+    def label(groups: pd.Series) -> str:
+        return f"{question.outcome} = {' or '.join(sorted(groups.unique()))}"
+
+    unwanted = sorted(people.group[people.narrowed].unique())
+    about = Description(
+        predictors=with_scopes(
+            [variables[name] for name in question.predictors], question.only_for
+        ),
+        source=main.name,
+        outcome=_notes(data, question.outcome).label or question.outcome,
+        cases=label(parts[0].group[parts[0].case == 1]),
+        controls=label(parts[0].group[(parts[0].case == 0) & ~parts[0].narrowed]),
+        all_controls=label(parts[0].group[parts[0].case == 0]),
+        population=f"people like those in {main.name}",
+        external=tables[1].name if data.external else "",
+        id_header=data.id or "id",
+        subgroups=[_subgroup(variables[name], parts[0], 3) for name in data.subgroups],
+        adjusted_for=[_subgroup(variables[name], parts[0], 5) for name in data.subgroups[:2]],
+        imputes=question.missing == "impute",
+        simulated=data.simulated,
+    )
+    first = [Exclusion("outcome", "No outcome", people.case.isna())]
+    last = [
+        Exclusion("controls", f"{question.outcome} = {name}", people.group == name)
+        for name in unwanted
+    ]
+    files = [
+        (table.name, len(table.cells), _checksum(path))
+        for table, path in zip(tables, paths, strict=True)
+    ]
+    record = pd.DataFrame(files, columns=["file", "rows", "sha256"])
+    status = "simulated" if data.simulated else "the study's own"
+    return Intake(people.drop(columns="narrowed"), about, first, last), record.assign(status=status)
+
+
+def read_ids(table: Table, name: str) -> pd.Series:
+    """A column as text that is never missing, with its leading zeros."""
+    cells = Cells(table, table.header(name))
+    if cells.absent.any():
+        raise table.fault(
+            cells.header, cells.spread(cells.absent), "is not allowed: every row needs one."
+        )
+    return cells.spread(cells.written)
+
+
+def read_outcome(cells: Cells, cases: list[str] | None, controls: list[str] | None) -> pd.DataFrame:
+    """Each row's `case`, its `group` in words, and whether `controls` has `narrowed` it out."""
+    known = ~cells.absent
+    words = cells.words.map(plain)
+    seen = sorted(words[known].unique())
+    if cases is None:
+        case = cells.yes_or_no()
+        if (stray := case.isna() & known).any():
+            hint = f"is not yes/no, true/false or 0/1. Name the cases, as in `cases: [{seen[-1]}]`."
+            raise cells.table.fault(cells.header, cells.spread(stray), hint)
+        words = case.map({1: "yes", 0: "no"})
+    else:
+        case = cells.among(cases).astype(float).where(known)
+        if controls is None and (others := words[case == 0]).nunique() > 1:
+            raise StudyError(
+                f"Besides the cases, '{cells.header}' has {', '.join(sorted(others.unique())[:8])}. "
+                "List the controls, as in `controls: [...]`, and any code for unknown under `missing`."
+            )
+    for name in (*(cases or []), *(controls or [])):
+        if not cells.among([name]).any():
+            raise StudyError(
+                f"{cells.table.name}: '{cells.header}' is never '{name}'. {suggestion(name, seen[:20])}"
+            )
+    narrowed = (case == 0) & ~cells.among(controls) if controls else known & False
+    columns = {"case": case.astype("Int8"), "group": words.where(known, ""), "narrowed": narrowed}
+    return pd.DataFrame({name: cells.spread(values) for name, values in columns.items()})
+
+
+def _notes(data: Data, name: str) -> ColumnNotes:
+    return data.columns.get(name, ColumnNotes())
+
+
+def _cells(table: Table, name: str, data: Data) -> Cells:
+    return Cells(table, table.header(name), _notes(data, name).missing)
+
+
+def _variable(table: Table, name: str, data: Data) -> Variable:
+    notes = _notes(data, name)
+    return infer_variable(_cells(table, name, data), name, notes, notes.kind, notes.reference)
+
+
+def _people(
+    table: Table, data: Data, question: Question, variables: dict[str, Variable], external: bool
+) -> pd.DataFrame:
+    people = read_outcome(_cells(table, question.outcome, data), question.cases, question.controls)
+    if data.id:
+        people.insert(0, "id", read_ids(table, data.id))
+        if (repeated := people.id.duplicated()).any():
+            hint = "is there twice. If people have several rows, name it as `cluster`, not `id`."
+            raise table.fault(table.header(data.id), repeated, hint)
+    else:
+        people.insert(0, "id", [f"{'external-' * external}{n + 1}" for n in range(len(people))])
+    for name, variable in variables.items():
+        people[variable.name] = strictly(
+            _cells(table, name, data), variable, bool(_notes(data, name).limits)
+        )
+    for key, column in (("cluster", data.cluster), ("stratum", data.stratum)):
+        if column:
+            people[key] = read_ids(table, column)
+    if data.weight:
+        people["weight"] = strictly(
+            _cells(table, data.weight, data), Variable(name="weight", kind="number")
+        )
+        if (bad := ~(people.weight >= 0)).any():
+            raise table.fault(table.header(data.weight), bad, "is not a weight of zero or more.")
+    # In order of ID, so that sorting the file changes no result.
+    return (people.sort_values("id") if data.id else people).assign(external=external)
+
+
+def _subgroup(variable: Variable, people: pd.DataFrame, parts: int) -> Subgroup:
+    if variable.kind != "number":
+        return Subgroup(variable=variable)
+    cuts = people[variable.name].quantile(np.arange(1, parts) / parts)
+    return Subgroup(variable=variable, cuts=sorted({float(f"{cut:.2g}") for cut in cuts}))
+
+
+def _checksum(path: str) -> str:
+    with Path(path).open("rb") as stream:
+        return hashlib.file_digest(stream, "sha256").hexdigest()

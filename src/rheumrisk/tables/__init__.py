@@ -1,0 +1,1 @@
+"""Users' tables: reading them as people really save them, and writing results."""
