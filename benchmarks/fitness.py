@@ -28,7 +28,7 @@ def peer(data, masks, dtype, **settings):
 
 def compare(shape, data):
     rows, columns = data["x_train"].shape
-    count = 2000 if rows < 50_000 else 200
+    count = 2000 if rows < 50_000 else 500
     masks = np.unique(
         first_generation(columns, Genetics(population=count), np.random.default_rng(0)), axis=0
     )

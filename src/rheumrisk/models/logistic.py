@@ -90,7 +90,7 @@ def fit_mode(
         penalty = float(prior.precision @ (at - prior.mean) ** 2) / 2
         return predicted, likelihood, likelihood - penalty
 
-    coefficients = np.zeros(design.shape[1]) if start is None else start
+    coefficients = _rough_start(design, outcome, prior, weight, offset) if start is None else start
     predicted, likelihood, density = evaluate(coefficients)
     for _ in range(_MOST_STEPS):
         risk = risk_from(predicted)
@@ -107,3 +107,13 @@ def fit_mode(
         coefficients = coefficients + step
         predicted, likelihood, density = trial
     raise ArithmeticError(f"the logistic fit did not converge in {_MOST_STEPS} Newton steps")
+
+
+def _rough_start(
+    design: Floats, y: Floats, prior: Prior, weight: Floats | float, offset: Floats | float
+) -> Floats:
+    """The mode on every eighth row, if those are plenty: it saves half of the steps on them all."""
+    if min(y[::8].sum(), (1 - y[::8]).sum()) < 10 * design.shape[1]:
+        return np.zeros(design.shape[1])
+    weights, offsets = (np.broadcast_to(values, len(y))[::8] for values in (weight, offset))
+    return fit_mode(np.ascontiguousarray(design[::8]), y[::8], prior, weights, offsets).coefficients

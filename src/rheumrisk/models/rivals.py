@@ -34,7 +34,13 @@ def penalised(
 
     def fit(x: Floats, y: Floats, penalty: float, start: Floats | None) -> Floats:
         model = GeneralizedLinearRegressor(
-            family="binomial", alpha=penalty, l1_ratio=l1_ratio, start_params=start, copy_X=False
+            family="binomial",
+            # The default asks for more digits than float32 has, and takes five times as long.
+            gradient_tol=1e-3,
+            alpha=penalty,
+            l1_ratio=l1_ratio,
+            start_params=start,
+            copy_X=False,
         )
         with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):
             model.fit(x, y)

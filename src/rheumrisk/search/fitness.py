@@ -43,6 +43,9 @@ class Fitness(ABC):
         # Controls first, so that each class's scores can be sorted where they lie.
         self._validation = (validation[np.argsort(case, kind="stable")] - centre) / scale
         self._controls = int((~case).sum())
+        # Any subset with one of these columns gives each validation row a score of its own.
+        distinct = np.diff(np.sort(validation.T)).all(axis=1)
+        self._untying = distinct & self._design[:, 1:].any(axis=0)
         self._probits = probit_table(self._controls), probit_table(int(case.sum()))
 
     def __call__(self, masks: ArrayLike) -> Floats:
@@ -57,9 +60,11 @@ class Fitness(ABC):
         for start in range(0, len(active), self.chunk_size):
             chunk = slice(start, start + self.chunk_size)
             predicted = self._predict(np.ascontiguousarray(active[chunk]))
-            predicted[:, : self._controls].sort()
+            tied = ~(active[chunk, 1:] & self._untying).any(axis=1)
+            for row in np.flatnonzero(tied):
+                predicted[row, : self._controls].sort()
             predicted[:, self._controls : len(self._validation)].sort()
-            scores[chunk] = search_scores(predicted, *self._probits)
+            scores[chunk] = search_scores(predicted, tied, *self._probits)
         return scores
 
     @abstractmethod

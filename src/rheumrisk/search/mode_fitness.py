@@ -31,7 +31,7 @@ class ModeFitness(Fitness):
         super().__init__(x_train, y_train, x_validation, y_validation, prior_scale)
         rows, width = self._design.shape
         # Large chunks spread the cost of a call. With many rows, small ones share out more evenly.
-        self.chunk_size = 64 if rows < 30_000 else 16
+        self.chunk_size = 64 if rows < 30_000 else 32
         self._full = fit_mode(self._design, self._y, self._prior)
         self._exact = exact_surface(self._design, self._y, self._prior)
         sample = max(SKETCH_ROWS_A_COLUMN * width, rows // 16)
