@@ -45,3 +45,8 @@ def logistic_data():
         return x[:cut], y[:cut], x[cut:], y[cut:]
 
     return make
+
+
+@pytest.fixture(scope="session")
+def genetics():
+    return shared_folder("genetics")

@@ -22,8 +22,16 @@ set-threads:
   sample_posterior: 2
   shrink_interactions: 2
   fit_model: 2
+  fit_ladder_model: 2
+  fit_priors: 2
+  grow_forests: 2
 
 set-resources:
+  # Scoring streams its genotypes, however large they are.
+  score_genotypes: &streaming
+    mem_mb: attempt * 3000
+    runtime: attempt * (15 + input.size_mb // 200)
+  evaluate_gprob: *streaming
   compile_stan:
     mem_mb: attempt * 3000
   search_generations:

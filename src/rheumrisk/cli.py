@@ -29,6 +29,13 @@ Output = Annotated[
 ]
 Sheet = Annotated[str | None, typer.Option(help="The sheet of an Excel file.")]
 IdColumn = Annotated[str | None, typer.Option("--id", help="The column that names each person.")]
+Genotypes = Annotated[
+    str, typer.Argument(metavar="GENOTYPES", help="A .bed, .pgen or VCF file, or a table.")
+]
+Extra = Annotated[str | None, typer.Option(help="A table of HLA allele counts, with an id column.")]
+MinOverlap = Annotated[
+    float, typer.Option(min=0, max=1, help="Stop if less of a score's weight is matched.")
+]
 Overrides = Annotated[
     list[str] | None,
     typer.Option("--set", metavar="KEY.PATH=VALUE", help="Change a setting for this run."),
@@ -99,8 +106,9 @@ def run(
 ) -> None:
     """Run a study, or continue one that was interrupted.
 
-    The targets are download, cohort, projection, search, posterior, interactions and performance;
-    the default is everything. Other options, such as --dry-run, go to Snakemake.
+    The targets are download, cohort, projection, search, posterior, interactions, performance,
+    and each further analysis by its section's name. The default is everything.
+    Other options, such as --dry-run, go to Snakemake.
 
     \b
     Examples:
@@ -157,6 +165,93 @@ def predict(
         print(
             f"{refused:,} of {len(risks):,} rows have no result: see their notes.", file=sys.stderr
         )
+
+
+@app.command()
+def score(
+    genotypes: Genotypes,
+    weights: Annotated[list[str], typer.Argument(metavar="WEIGHTS...", help="Files, or PGS IDs.")],
+    output: Output = None,
+    log: Annotated[
+        Path | None, typer.Option(help="Each weight's fate. Default: beside the output.")
+    ] = None,
+    extra: Extra = None,
+    keep_ambiguous: Annotated[
+        bool,
+        typer.Option(
+            "--keep-ambiguous", help="The strands agree: use A/T and C/G variants as written."
+        ),
+    ] = False,
+    min_overlap: MinOverlap = 0.75,
+    build: Annotated[
+        Literal["GRCh37", "GRCh38"], typer.Option(help="The build of scores to download.")
+    ] = "GRCh38",
+    catalog: Annotated[
+        str | None, typer.Option(help="A mirror of the PGS Catalog's scores.")
+    ] = None,
+) -> None:
+    """Sum genetic risk scores: a row a person, and a column for each weights file.
+
+    \b
+    Examples:
+      rheumrisk score cohort.pgen PGS000195 --extra hla.csv -o scores.csv
+      rheumrisk score cohort.vcf.gz first.tsv second.txt.gz --keep-ambiguous
+    """
+    from rheumrisk.genetics.scoring import score_files
+    from rheumrisk.genetics.settings import PGS_CATALOG, Matching, Sample
+    from rheumrisk.tables.writing import check_output, write_result
+
+    log = log or (output and output.with_suffix(".log.tsv"))
+    for path in (output, log):
+        check_output(path, *map(Path, [genotypes, extra or genotypes, *weights]))
+    matching = Matching(
+        keep_ambiguous=keep_ambiguous,
+        min_overlap=min_overlap,
+        build=build,
+        catalog=catalog or PGS_CATALOG,
+    )
+    scored = score_files(Sample(genotypes=genotypes, extra=extra), weights, matching)
+    write_result(scored.table, output)
+    if log:
+        write_result(scored.fates, log)
+    print(*scored.notes, sep="\n", file=sys.stderr)
+
+
+@app.command()
+def diagnose(
+    model: Annotated[
+        Path, typer.Argument(metavar="MODEL.json", help="gprob/model.json, from a study.")
+    ],
+    genotypes: Genotypes,
+    output: Output = None,
+    sex: Annotated[
+        Literal["female", "male"] | None, typer.Option(help="The sex of everyone in the file.")
+    ] = None,
+    people: Annotated[str | None, typer.Option(help="A table with id and sex.")] = None,
+    extra: Extra = None,
+    min_overlap: MinOverlap = 0.75,
+) -> None:
+    """Give one patient, or many, a probability for each disease of a G-PROB panel.
+
+    \b
+    Example:
+      rheumrisk diagnose results/gprob/gprob/model.json patient.vcf.gz --sex female
+    """
+    from rheumrisk.genetics.diagnosis import diagnosis_table, score_patients
+    from rheumrisk.genetics.gprob import GprobModel
+    from rheumrisk.genetics.settings import Patients
+    from rheumrisk.records import read_stored
+    from rheumrisk.tables.writing import check_output, write_result
+
+    check_output(output, model, *map(Path, filter(None, [genotypes, people, extra])))
+    panel = read_stored(GprobModel, model, "a G-PROB model file")
+    scored, patients = score_patients(
+        panel, Patients(genotypes=genotypes, extra=extra, table=people), min_overlap
+    )
+    write_result(
+        diagnosis_table(panel, scored.sums, patients.assign(sex=sex or patients.sex)), output
+    )
+    print(*scored.notes, sep="\n", file=sys.stderr)
 
 
 @app.command()

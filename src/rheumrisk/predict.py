@@ -26,6 +26,10 @@ def predict_table(
         table, model.basis.variables, model.basis.fill if model.imputes else {}
     )
     risks = model.risks(people[~refused]).reindex(people.index)
+    if model.threshold is not None:
+        risks["above_threshold"] = (
+            (risks.iloc[:, 0] > model.threshold).astype("boolean").mask(refused)
+        )
     if model.applies_to.simulated:
         notes = _appended(notes, pd.Series("model fitted on simulated data", notes.index))
     ids = read_row_ids(table, id_column, model.id_header)

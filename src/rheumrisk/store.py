@@ -34,7 +34,8 @@ def read_table(path: str) -> pd.DataFrame:
         ),
         str,
     )
-    names |= dict.fromkeys(("file", "step", "stratum", "rung", "id"), str)
+    names |= dict.fromkeys(("file", "step", "stratum", "rung", "id", "old", "new"), str)
+    names |= dict.fromkeys(("score", "panel", "chrom", "minor", "source"), str)
     table = pd.read_csv(path, sep="\t", dtype=names, keep_default_na=False, na_values=[""])
     return table.replace(f"^'(?={FORMULA})", "", regex=True)
 

@@ -1,36 +1,14 @@
 """What the later stages know about a cohort's columns, wherever the rows came from."""
 
-from typing import Annotated, Literal
+from typing import Literal
 
-from pydantic import BaseModel, BeforeValidator, ConfigDict
+from rheumrisk.records import Record
 
 # Columns that the workflow itself adds to a cohort.
 RESERVED = {
     "id", "case", "split", "cycle", "weight", "stratum", "psu", "cluster", "group", "external",
-    "exclusion", "reason", "fold", "log_odds", "row", "model", "sample",
+    "exclusion", "reason", "fold", "log_odds", "offset", "narrowed", "row", "model", "sample",
 }  # fmt: skip
-
-
-def _as_text(value: object) -> object:
-    """YAML reads an unquoted yes, or 2, as something other than text."""
-    if isinstance(value, bool):
-        return "yes" if value else "no"
-    return str(value) if isinstance(value, int | float) else value
-
-
-def as_list(value: object) -> object:
-    """Let one item stand for a list of it."""
-    return value if isinstance(value, list | tuple) else [value]
-
-
-Text = Annotated[str, BeforeValidator(_as_text)]
-Texts = Annotated[list[Text], BeforeValidator(as_list)]
-
-
-class Record(BaseModel):
-    """A validated, unchanging record that refuses unknown keys."""
-
-    model_config = ConfigDict(extra="forbid", frozen=True, allow_inf_nan=False, defer_build=True)
 
 
 class Wording(Record):
@@ -84,6 +62,8 @@ class Description(Record):
     instrument_changes: dict[str, str] = {}
     subgroups: list[Subgroup] = []
     adjusted_for: list[Subgroup] = []
+    case_control: bool = False
+    relative_to: list[str] | None = None
     imputes: bool
     simulated: bool
 

@@ -52,3 +52,14 @@ rule assign_folds:
         seed=study.seed,
     script:
         "../scripts/assign_folds.py"
+
+
+rule download:
+    input:
+        FILES,
+
+
+rule cohort:
+    input:
+        rules.select_cohort.output,
+        rules.describe_cohort.output,

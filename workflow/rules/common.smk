@@ -2,7 +2,7 @@ from pathlib import Path
 
 ENVIRONMENT = f"{workflow.basedir}/envs/rheumrisk.yaml"
 FOLDS = study.partitions[1:]
-SEARCHING = "famd_ga" in study.models
+SEARCHING = study.searches
 
 
 # The paper's split writes at the top of the results, and each fold in a folder of its own.
@@ -27,3 +27,18 @@ SIZE_CHECKED = at("cohort/size-checked")
 COHORT_FILES = dict(
     cohort=COHORT, eligible=ELIGIBLE, description=DESCRIPTION, flow=at("cohort/flow.tsv")
 )
+FILES = at("data/files.tsv")
+
+# The first of these analyses that a study has writes model.json; any other writes in its own folder.
+_MODELLING = {"main": study.compares_models, "ladder": study.ladder, "priors": study.priors}
+MODELLING = [name for name, present in _MODELLING.items() if present]
+
+
+def model_file(analysis):
+    return at("model.json" if MODELLING[:1] == [analysis] else f"{analysis}/model.json")
+
+
+def user_files(*paths):
+    """Inputs that the study names. A missing one is an error before any job starts."""
+    with refusing_plainly():
+        return input_files(study, [path for path in paths if path])

@@ -32,3 +32,9 @@ rule shrink_interactions:
         **study.settings("posterior", "prior_scale", "seed"),
     script:
         "../scripts/shrink_interactions.py"
+
+
+rule interactions:
+    input:
+        rules.test_interactions.output,
+        rules.shrink_interactions.output,

@@ -44,3 +44,9 @@ rule validate_model:
         terms=study.products,
     script:
         "../scripts/validate_model.py"
+
+
+rule performance:
+    input:
+        rules.measure_performance.output,
+        rules.validate_model.output,

@@ -2,7 +2,6 @@ from rheumrisk.data.addresses import files_in, is_remote
 
 nhanes = study.data.nhanes
 needed = nhanes.catalogue.for_study(nhanes.all_cycles, study.outcome, study.predictors)
-FILES = at("data/files.tsv")
 SIMULATED = at("data/simulated")
 
 

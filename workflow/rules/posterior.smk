@@ -1,6 +1,4 @@
 BASES = {"draws": at("search/basis.json"), "all_components": at("projection/basis.json")}
-NEEDS_STAN = STAN if study.posterior.method == "stan" else []
-SAMPLING_THREADS = study.posterior.chains if NEEDS_STAN else 1
 
 
 rule sample_posterior:
@@ -61,3 +59,8 @@ rule scrutinise_reconstruction:
         **study.settings("prior_scale", "seed"),
     script:
         "../scripts/scrutinise_reconstruction.py"
+
+
+rule posterior:
+    input:
+        rules.reconstruct.output,

@@ -21,3 +21,8 @@ rule project:
         terms=study.products,
     script:
         "../scripts/project.py"
+
+
+rule projection:
+    input:
+        expand(rules.project.output, partition=""),

@@ -1,17 +1,21 @@
 # For each module of rheumrisk.report.figures, the figures that it draws and the tables that it reads.
-SECTIONS = {
-    "cohort": (
+SECTIONS = {}
+RECORDS = {"model": model_file(MODELLING[0])} if MODELLING else {}
+ABOUT = {"description": DESCRIPTION} if study.data else {}
+if study.data:
+    SECTIONS["cohort"] = (
         ["flow", "predictors"],
         {"flow": rules.select_cohort.output.flow, **rules.describe_cohort.output},
-    ),
-    "accuracy": (
+    )
+    RECORDS |= {"files": FILES}
+if study.compares_models:
+    SECTIONS["accuracy"] = (
         ["comparison", "roc", "calibration", "subgroups"],
         tables("comparison", "performance", "roc")
         | tables("validation", "subgroups", "calibration", "decisions", "sample_size"),
-    ),
-}
-RECORDS = {"files": FILES, **rules.fit_model.output}
-if study.terms.order > 1:
+    )
+    RECORDS |= rules.fit_model.output
+if study.compares_models and study.terms.order > 1:
     SECTIONS["interactions"] = (
         ["interaction_tests", "interaction_risks"],
         tables("interactions", "interaction_effects", "interaction_risks"),
@@ -29,6 +33,22 @@ if SEARCHING:
     RECORDS |= rules.scrutinise_reconstruction.output
     RECORDS |= {"diagnostics": at("posterior/draws.diagnostics.json")}
     RECORDS |= {"finalists": finalists_table()}
+if study.scores:
+    RECORDS |= {"score_log": rules.score_genotypes.output.log}
+if study.ladder:
+    SECTIONS["ladder"] = (["ladder", "ladder_calibration"], dict(rules.climb_ladder.output))
+    RECORDS |= {"ladder_model": model_file("ladder")}
+if study.priors:
+    SECTIONS["priors"] = (["priors", "prior_sweep", "prior_importances"], PRIOR_TABLES)
+if study.published:
+    SECTIONS["published"] = (["published_calibration"], dict(rules.validate_published.output))
+if study.snps:
+    SECTIONS["snps"] = (
+        ["manhattan", "snp_forests"] + (["snp_subgroups"] if study.snps.phenotypes else []),
+        {**rules.test_snps.output, **rules.grow_forests.output},
+    )
+if study.gprob:
+    SECTIONS["gprob"] = (["gprob"], {**rules.build_gprob.output, **rules.evaluate_gprob.output})
 
 for section, (figures, sources) in SECTIONS.items():
 
@@ -37,7 +57,7 @@ for section, (figures, sources) in SECTIONS.items():
             f"draw_{section}"
         input:
             **sources,
-            description=DESCRIPTION,
+            **ABOUT,
         output:
             png=expand(at("figures/{name}.png"), name=figures),
             svg=expand(at("figures/{name}.svg"), name=figures),
@@ -48,6 +68,7 @@ for section, (figures, sources) in SECTIONS.items():
             ENVIRONMENT
         params:
             section=section,
+            facts={"simulated": study.uses_examples, "split": study.compares_models},
         script:
             "../scripts/draw_figures.py"
 
@@ -57,7 +78,7 @@ rule write_report:
         **{name: path for _, sources in SECTIONS.values() for name, path in sources.items()},
         **RECORDS,
         figures=[at(f"figures/{name}.svg") for names, _ in SECTIONS.values() for name in names],
-        description=DESCRIPTION,
+        **ABOUT,
     output:
         at("report.html"),
     log:

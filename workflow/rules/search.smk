@@ -1,7 +1,6 @@
 from rheumrisk.pipeline.course import course_of
 
 search = study.search
-STAN = at("posterior/stan-compiled")
 GENERATION = at("{partition}search/generations/{generation}.json")
 RESCORING = search.fitness == "mode" and search.finalists and study.posterior.method == "stan"
 
@@ -17,18 +16,6 @@ def course(wildcards):
 
 def finalists_table():
     return rules.rescore_finalists.output if RESCORING else []
-
-
-rule compile_stan:
-    output:
-        touch(STAN),
-    log:
-        at("logs/compile_stan.log"),
-    priority: 10
-    conda:
-        ENVIRONMENT
-    script:
-        "../scripts/compile_stan.py"
 
 
 # The ranks are no param: the result is the same for any number of them.
@@ -88,3 +75,9 @@ rule rescore_finalists:
         stan_up_to=study.posterior.stan_up_to,
     script:
         "../scripts/rescore_finalists.py"
+
+
+rule search:
+    input:
+        expand(rules.select_components.output, partition=""),
+        finalists_table(),

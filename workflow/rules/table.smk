@@ -1,12 +1,7 @@
-FILES = at("data/files.tsv")
-TABLES = [path for path in (study.data.table, study.data.external) if path]
-with refusing_plainly():
-    require_files(TABLES)
-
-
 rule select_cohort:
     input:
-        tables=TABLES,
+        tables=user_files(study.data.table, study.data.external),
+        scores=at("scores/scores.parquet") if study.scores else [],
     output:
         **COHORT_FILES,
         files=FILES,
@@ -16,6 +11,7 @@ rule select_cohort:
         ENVIRONMENT
     params:
         **study.settings("data", "seed"),
+        simulated=study.uses_examples,
         question=study.question.model_dump(),
     script:
         "../scripts/select_table_cohort.py"

@@ -6,4 +6,4 @@ from rheumrisk.report.theme import draw_figures
 
 with job(snakemake.log):
     section = import_module(f"rheumrisk.report.figures.{snakemake.params.section}")
-    draw_figures(section, Results(snakemake.input), snakemake.output.png)
+    draw_figures(section, Results(snakemake.input, **snakemake.params.facts), snakemake.output.png)

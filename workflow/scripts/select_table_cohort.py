@@ -1,3 +1,5 @@
+import pandas as pd
+
 from rheumrisk.data.settings import Data, Question
 from rheumrisk.data.table_intake import table_intake
 from rheumrisk.pipeline.cohort_job import write_cohort
@@ -7,6 +9,8 @@ from rheumrisk.store import write_table
 params = snakemake.params
 
 with job(snakemake.log):
-    intake, files = table_intake(Data(**params.data), Question(**params.question))
+    data = Data(**params.data | ({"simulated": True} if params.simulated else {}))
+    scores = pd.read_parquet(snakemake.input.scores) if snakemake.input.scores else None
+    intake, files = table_intake(data, Question(**params.question), scores)
     write_cohort(intake, params.seed, snakemake.output)
     write_table(files, snakemake.output.files)

@@ -7,5 +7,7 @@ from rheumrisk.report.results import Results
 
 with job(snakemake.log):
     study = parse_study(snakemake.params.study)
-    page = render_report(study, Results(snakemake.input), snakemake.input.figures)
+    page = render_report(
+        study, Results(snakemake.input, study.uses_examples), snakemake.input.figures
+    )
     Path(snakemake.output[0]).write_text(page, encoding="utf-8")

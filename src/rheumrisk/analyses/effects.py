@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 
 from rheumrisk.evaluation.estimate import Estimate
+from rheumrisk.evaluation.goodness import cox_snell_r2
 from rheumrisk.evaluation.sample_size import required_sample
 from rheumrisk.evaluation.survey import Design
 from rheumrisk.features.basis import spline_basis, terms_basis
@@ -13,7 +14,7 @@ from rheumrisk.features.terms import list_terms
 from rheumrisk.models.logistic import (
     centred_prior,
     fit_mode,
-    pointwise_log_likelihood,
+    risk_from,
     with_intercept,
 )
 from rheumrisk.variables import Description
@@ -55,15 +56,12 @@ def sample_size(
     cohort: pd.DataFrame, about: Description, order: int, among: Sequence[str] | None
 ) -> pd.DataFrame:
     """For models of each size, the people that Riley's criteria ask for, given `log_odds` held out."""
-    case, share = cohort.case.to_numpy(dtype=float), cohort.case.mean()
-    null = pointwise_log_likelihood(case, np.log(share / (1 - share))).mean()
-    gain = pointwise_log_likelihood(case, cohort.log_odds.to_numpy()).mean() - null
+    case = cohort.case.to_numpy(dtype=bool)
+    share, r2 = case.mean(), cox_snell_r2(case, risk_from(cohort.log_odds.to_numpy()))
     splines = spline_basis(cohort, about.predictors)
     sizes = {"first_order": len(splines.terms), "spline": len(splines.centre)}
     sizes["all_terms"] = len(list_terms(splines.columns, order, among))
     table = pd.DataFrame({"model": list(sizes), "parameters": list(sizes.values())})
     table["cases_per_parameter"] = case.sum() / table.parameters
-    table["required"] = [
-        required_sample(size, 1 - np.exp(-2 * gain), share) for size in sizes.values()
-    ]
+    table["required"] = [required_sample(size, r2, share) for size in sizes.values()]
     return table.assign(n=len(case), enough=table.required <= len(case))

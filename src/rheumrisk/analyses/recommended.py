@@ -1,6 +1,7 @@
 """The recommended model, fitted and cross-validated on everyone whom it may be asked about."""
 
 from collections.abc import Mapping
+from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
@@ -8,6 +9,7 @@ import pandas as pd
 from rheumrisk.analyses.predictions import predict
 from rheumrisk.features.basis import Basis
 from rheumrisk.models.linear import bayesian_basis, fit_linear
+from rheumrisk.models.logistic import Prior
 from rheumrisk.models.posterior import Diagnostics, sample_posterior
 from rheumrisk.models.sampler import Sampler
 from rheumrisk.models.saved import AppliesTo, SavedModel
@@ -19,31 +21,43 @@ def fitting_rows(people: pd.DataFrame) -> pd.DataFrame:
     return people[~people.external & (people.exclusion != "uncertain")]
 
 
-def fit_recommended(
+@dataclass(frozen=True)
+class Sampling:
+    sampler: Sampler
+    seed: int
+    cores: int = 1
+
+
+def save_model(
     name: str,
-    people: pd.DataFrame,
+    basis: Basis,
+    prior: Prior,
+    train: pd.DataFrame,
     about: Description,
-    selected: Basis | None,
-    prior_scale: float,
-    sampler: Sampler,
-    seed: int,
-    cores: int,
+    sampling: Sampling,
 ) -> tuple[SavedModel, Diagnostics]:
-    train = fitting_rows(people)
-    model = fit_linear(bayesian_basis(name, train, about.predictors, selected), train, prior_scale)
-    x = model.basis.transform(train)
-    posterior = sample_posterior(x, train.case, model.prior, sampler, seed, cores)
+    """Sample a model's posterior, and keep its mean and covariance."""
+    x, size = basis.transform(train), len(prior.sd)
+    if "offset" in train:
+        # An offset is a column whose coefficient is known to be one.
+        x, prior = (
+            np.column_stack([x, train.offset]),
+            Prior(np.append(prior.mean, 1), np.append(prior.sd, 1e-4)),
+        )
+    posterior = sample_posterior(
+        x, train.case, prior, sampling.sampler, sampling.seed, sampling.cores
+    )
+    draws = posterior.draws[:, :size]
     words = about.model_dump(include={"outcome", "population", "cases", "source", "simulated"})
     saved = SavedModel(
         model=name,
         applies_to=AppliesTo(
             **words, controls=about.all_controls, n=len(x), n_cases=train.case.sum()
         ),
-        id_header=about.id_header,
-        imputes=about.imputes,
-        basis=model.basis,
-        mean=posterior.draws.mean(axis=0).tolist(),
-        covariance=np.cov(posterior.draws.T).tolist(),
+        **about.model_dump(include={"id_header", "imputes", "relative_to"}),
+        basis=basis,
+        mean=draws.mean(axis=0).tolist(),
+        covariance=np.cov(draws.T).tolist(),
     )
     return saved, posterior.diagnostics
 

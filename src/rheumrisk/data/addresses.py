@@ -1,5 +1,6 @@
 """What a `source` setting points to."""
 
+import hashlib
 import re
 from pathlib import Path
 
@@ -24,3 +25,8 @@ def files_in(folder: str, names: list[str]) -> list[Path]:
     present = {path.name.lower(): path for path in sorted(Path(folder).iterdir())}
     found = (present.get(f"{n.lower()}.xpt") or present.get(f"{n.lower()}.xpt.gz") for n in names)
     return [path for path in found if path]
+
+
+def source_key(source: str) -> str:
+    """A folder name for one source's part of the cache."""
+    return hashlib.sha256(source.encode()).hexdigest()[:12]

@@ -8,7 +8,8 @@ import yaml
 from pydantic import AfterValidator, BeforeValidator, Field, StringConstraints, model_validator
 
 from rheumrisk.data.outcomes import Outcome
-from rheumrisk.variables import Record, Texts, Variable, Wording, as_list
+from rheumrisk.records import Record, Texts, as_list
+from rheumrisk.variables import Variable, Wording
 
 HERE = Path(__file__).parent
 DESIGN_AND_SUBGROUPS = ["weight", "stratum", "psu", "age", "male", "ethnicity"]

@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING, Literal, Self
 
 from pydantic import model_validator
 
-from rheumrisk.variables import Record
+from rheumrisk.records import Record
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -77,9 +77,9 @@ class Outcome(Record):
         """Each person's group, or empty text where the outcome is unknown."""
         groups = survey.id.str[:0]
         for name, group in self.groups.items():
-            groups[_met(survey, group.when).all(axis=1) & (groups == "")] = name
+            groups[meets(survey, group.when).all(axis=1) & (groups == "")] = name
         if conditions := self.any | self.all:
-            met, known = _met(survey, conditions), survey[list(conditions)].notna()
+            met, known = meets(survey, conditions), survey[list(conditions)].notna()
             case = met.any(axis=1) if self.any else met.all(axis=1)
             settled = case if self.any else (known & ~met).any(axis=1)
             usable = {"decide": settled | known.all(axis=1), "not_met": known.any(axis=1)}
@@ -88,7 +88,7 @@ class Outcome(Record):
         return groups
 
 
-def _met(survey: "pd.DataFrame", conditions: Conditions) -> "pd.DataFrame":
+def meets(survey: "pd.DataFrame", conditions: Conditions) -> "pd.DataFrame":
     met = survey[list(conditions)].notna()
     for name, condition in conditions.items():
         if isinstance(condition, list):

@@ -6,7 +6,9 @@ from pydantic import Field, model_validator
 
 from rheumrisk.data.catalogue import Catalogue, Concept, catalogue
 from rheumrisk.data.outcomes import Outcome
-from rheumrisk.variables import Record, Text, Texts, Wording
+from rheumrisk.data.sampling import CaseControl
+from rheumrisk.records import Record, Text, Texts
+from rheumrisk.variables import Wording
 
 PAPER_CYCLES = ["2007-2008", "2009-2010", "2011-2012", "2013-2014", "2015-2016"]
 
@@ -61,9 +63,10 @@ class Data(Record):
 class Question(Record):
     """Who is a case, who is a control, and what may predict it."""
 
-    outcome: Text
+    outcome: Text = ""
     cases: Texts | None = None
     controls: Texts | None = None
-    predictors: Texts = Field(min_length=1)
+    predictors: Texts = []
     only_for: dict[Text, dict[Text, Text]] = {}
     missing: Literal["exclude", "impute"] = "exclude"
+    case_control: CaseControl | None = None

@@ -1,6 +1,7 @@
 """A user's table as people, their outcome and their description."""
 
 import hashlib
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -13,13 +14,16 @@ from rheumrisk.errors import StudyError, suggestion
 from rheumrisk.tables.cells import Cells
 from rheumrisk.tables.inference import infer_variable, strictly
 from rheumrisk.tables.reading import read_user_table
+from rheumrisk.tables.rows import read_ids
 from rheumrisk.tables.table import Table, plain
-from rheumrisk.variables import Description, Subgroup, Variable
+from rheumrisk.variables import Description, Subgroup, Variable, cohort_name
 
 MOST_ROWS = 2_000_000
 
 
-def table_intake(data: Data, question: Question) -> tuple[Intake, pd.DataFrame]:
+def table_intake(
+    data: Data, question: Question, scores: pd.DataFrame | None = None
+) -> tuple[Intake, pd.DataFrame]:
     """The people of the table and of any external one, and a record of the files."""
     names = list(dict.fromkeys(question.predictors + data.subgroups))
     paths = [path for path in (data.table, data.external) if path]
@@ -27,7 +31,9 @@ def table_intake(data: Data, question: Question) -> tuple[Intake, pd.DataFrame]:
         read_user_table(path, [question.outcome, *names], data.sheet, data.decimal)
         for path in paths
     ]
-    main = tables[0]
+    if scores is not None:
+        tables = [_with_scores(table, data, scores) for table in tables]
+    main, sampling = tables[0], question.case_control
     if len(main.cells) > MOST_ROWS:
         raise StudyError(
             f"{main.name} has {len(main.cells):,} rows; a study may have {MOST_ROWS:,}."
@@ -58,6 +64,10 @@ def table_intake(data: Data, question: Question) -> tuple[Intake, pd.DataFrame]:
         id_header=data.id or "id",
         subgroups=[_subgroup(variables[name], parts[0], 3) for name in data.subgroups],
         adjusted_for=[_subgroup(variables[name], parts[0], 5) for name in data.subgroups[:2]],
+        case_control=sampling is not None,
+        relative_to=list(map(cohort_name, sampling.matched_on))
+        if sampling and not sampling.gives_risks
+        else None,
         imputes=question.missing == "impute",
         simulated=data.simulated,
     )
@@ -72,17 +82,19 @@ def table_intake(data: Data, question: Question) -> tuple[Intake, pd.DataFrame]:
     ]
     record = pd.DataFrame(files, columns=["file", "rows", "sha256"])
     status = "simulated" if data.simulated else "the study's own"
-    return Intake(people.drop(columns="narrowed"), about, first, last), record.assign(status=status)
+    return Intake(people.drop(columns="narrowed"), about, first, last, sampling), record.assign(
+        status=status
+    )
 
 
-def read_ids(table: Table, name: str) -> pd.Series:
-    """A column as text that is never missing, with its leading zeros."""
-    cells = Cells(table, table.header(name))
-    if cells.absent.any():
-        raise table.fault(
-            cells.header, cells.spread(cells.absent), "is not allowed: every row needs one."
-        )
-    return cells.spread(cells.written)
+def read_measures(data: Data, names: list[str]) -> pd.DataFrame:
+    """More columns of the study's table, as numbers, by ID. A factor gives a column a level."""
+    table = read_user_table(str(data.table), names, data.sheet, data.decimal)
+    columns = {
+        name: strictly(_cells(table, name, data), _variable(table, name, data)) for name in names
+    }
+    measures = pd.DataFrame(columns).set_axis(read_ids(table, str(data.id)))
+    return pd.get_dummies(measures.dropna(), dtype=float)
 
 
 def read_outcome(cells: Cells, cases: list[str] | None, controls: list[str] | None) -> pd.DataFrame:
@@ -113,6 +125,18 @@ def read_outcome(cells: Cells, cases: list[str] | None, controls: list[str] | No
     return pd.DataFrame({name: cells.spread(values) for name, values in columns.items()})
 
 
+def _with_scores(table: Table, data: Data, scores: pd.DataFrame) -> Table:
+    """The table with a column for each genetic score, missing for people with no genotypes."""
+    joined = (
+        scores.set_index("id").reindex(read_ids(table, str(data.id))).set_axis(table.cells.index)
+    )
+    if joined.isna().all(axis=None):
+        raise StudyError(f"None of the IDs in {table.name} is among the genotypes.")
+    for name in filter(table.find, joined):
+        raise StudyError(f"scores.weights: {table.name} already has a column '{name}'.")
+    return replace(table, cells=pd.concat([table.cells, joined], axis=1))
+
+
 def _notes(data: Data, name: str) -> ColumnNotes:
     return data.columns.get(name, ColumnNotes())
 
@@ -131,10 +155,7 @@ def _people(
 ) -> pd.DataFrame:
     people = read_outcome(_cells(table, question.outcome, data), question.cases, question.controls)
     if data.id:
-        people.insert(0, "id", read_ids(table, data.id))
-        if (repeated := people.id.duplicated()).any():
-            hint = "is there twice. If people have several rows, name it as `cluster`, not `id`."
-            raise table.fault(table.header(data.id), repeated, hint)
+        people.insert(0, "id", read_ids(table, data.id, unique=True))
     else:
         people.insert(0, "id", [f"{'external-' * external}{n + 1}" for n in range(len(people))])
     for name, variable in variables.items():

@@ -11,8 +11,9 @@ from rheumrisk.arrays import Booleans, Floats, centre_and_scale
 from rheumrisk.features.encoding import Column, encode, first_order_columns, typical_values
 from rheumrisk.features.famd import Axes, fit_famd
 from rheumrisk.features.splines import choose_knots, curvature
-from rheumrisk.features.terms import list_terms, multiply
-from rheumrisk.variables import Record, Variable
+from rheumrisk.features.terms import Term, list_terms, multiply
+from rheumrisk.records import Record
+from rheumrisk.variables import Variable
 
 # Products are made for this many rows at a time, so that memory does not grow with rows x terms.
 BLOCK_ROWS = 4096
@@ -98,6 +99,13 @@ def terms_basis(
 ) -> Basis:
     """The standardised terms up to `order`."""
     return _standardised(_unscaled(train, variables, order, among), train)
+
+
+def basis_of(train: pd.DataFrame, variables: Sequence[Variable], terms: list[Term]) -> Basis:
+    """Just these terms, standardised."""
+    return _standardised(
+        _unscaled(train, variables, 1, None).model_copy(update={"terms": terms}), train
+    )
 
 
 def spline_basis(train: pd.DataFrame, variables: Sequence[Variable]) -> Basis:

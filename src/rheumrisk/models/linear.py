@@ -7,8 +7,10 @@ import numpy as np
 import pandas as pd
 
 from rheumrisk.arrays import Floats
+from rheumrisk.evaluation.estimate import Estimate
 from rheumrisk.features.basis import Basis, spline_basis, terms_basis
 from rheumrisk.models.logistic import Mode, Prior, centred_prior, fit_mode, log_odds, with_intercept
+from rheumrisk.models.saved import sampling_offset
 from rheumrisk.variables import Variable
 
 # A curve's prior SD starts here, and is pulled back with the weight of this many coefficients.
@@ -20,10 +22,21 @@ SMOOTHING_ROUNDS = 30
 class LinearModel:
     basis: Basis
     prior: Prior
-    coefficients: Floats
+    mode: Mode
+
+    @property
+    def coefficients(self) -> Floats:
+        return self.mode.coefficients
 
     def log_odds(self, people: pd.DataFrame) -> Floats:
-        return log_odds(self.basis.transform(people), self.coefficients)
+        return log_odds(self.basis.transform(people), self.coefficients) + sampling_offset(people)
+
+    def per_unit(self) -> list[Estimate]:
+        """Each term's log odds ratio in its own unit, for a basis with no loadings."""
+        errors = np.sqrt(np.diag(self.mode.covariance))[1:]
+        return list(
+            map(Estimate, self.coefficients[1:] / self.basis.scale, errors / self.basis.scale)
+        )
 
 
 def bayesian_basis(
@@ -35,13 +48,13 @@ def bayesian_basis(
 
 def fit_linear(basis: Basis, people: pd.DataFrame, prior_scale: float) -> LinearModel:
     """Fit under weak priors, but shrink each spline towards a line as far as the data allow."""
-    design = with_intercept(basis.transform(people))
+    design, offset = with_intercept(basis.transform(people)), sampling_offset(people)
     prior = centred_prior(design.shape[1] - 1, prior_scale)
-    mode = fit_mode(design, people.case, prior)
+    mode = fit_mode(design, people.case, prior, offset=offset)
     for _ in range(2 if basis.knots else 0):
         prior = _smoothing_prior(mode, prior, basis.curves)
-        mode = fit_mode(design, people.case, prior, start=mode.coefficients)
-    return LinearModel(basis, prior, mode.coefficients)
+        mode = fit_mode(design, people.case, prior, offset=offset, start=mode.coefficients)
+    return LinearModel(basis, prior, mode)
 
 
 def _smoothing_prior(mode: Mode, prior: Prior, curves: list[slice]) -> Prior:

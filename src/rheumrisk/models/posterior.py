@@ -12,8 +12,8 @@ from rheumrisk.errors import StudyError
 from rheumrisk.models import laplace
 from rheumrisk.models.logistic import Mode, Prior, fit_mode, with_intercept
 from rheumrisk.models.sampler import Sampler
+from rheumrisk.records import Record
 from rheumrisk.seeds import derive_seed
-from rheumrisk.variables import Record
 
 LARGEST_RHAT = 1.01
 LARGEST_PARETO_K = 0.7

@@ -5,7 +5,7 @@ from typing import Any, Literal
 
 from pydantic import Field, field_validator, model_validator
 
-from rheumrisk.variables import Record
+from rheumrisk.records import Record
 
 # With more rows a posterior is so near to normal that, unless asked for, Stan would only cost time.
 STAN_ROWS = 100_000

@@ -1,22 +1,25 @@
 """`model.json`: a model as plain numbers, which predicts with NumPy alone."""
 
-import json
 from pathlib import Path
-from typing import Literal, Self
+from typing import Any, Literal, Self
 
 import numpy as np
 import pandas as pd
-from pydantic import ValidationError, model_validator
+from pydantic import model_validator
 
 from rheumrisk.arrays import Floats
-from rheumrisk.errors import StudyError
 from rheumrisk.features.basis import Basis, row_blocks
+from rheumrisk.models.equation import Equation
 from rheumrisk.models.logistic import log_odds, risk_from, with_intercept
-from rheumrisk.variables import Record
+from rheumrisk.records import Record, read_stored
 
-FORMAT_VERSION = 1
 NORMAL_975 = 1.959963984540054
 _ROWS_AT_ONCE = 2**17
+
+
+def sampling_offset(people: pd.DataFrame) -> Floats:
+    """What a case-control design adds to these rows' log odds. New people have none."""
+    return people.offset.to_numpy() if "offset" in people else np.zeros(len(people))
 
 
 class AppliesTo(Record):
@@ -33,7 +36,11 @@ class AppliesTo(Record):
 
 
 class SavedModel(Record):
-    """A basis, with the posterior mean and covariance of its coefficients, the intercept's first."""
+    """A basis, with the posterior mean and covariance of its coefficients, the intercept's first.
+
+    With `relative_to` set it gives no risks, only odds against a typical person who is alike in
+    those variables.
+    """
 
     format_version: Literal[1] = 1
     model: str
@@ -42,45 +49,55 @@ class SavedModel(Record):
     imputes: bool = False
     basis: Basis
     mean: list[float]
-    covariance: list[list[float]]
+    covariance: list[list[float]] | None = None
+    relative_to: list[str] | None = None
+    threshold: float | None = None
+
+    @model_validator(mode="before")
+    @classmethod
+    def _from_an_equation(cls, fields: Any) -> Any:
+        if not (isinstance(fields, dict) and "equation" in fields):
+            return fields
+        others = {name: value for name, value in fields.items() if name != "equation"}
+        return others | Equation.model_validate(fields["equation"]).as_model_fields()
 
     @model_validator(mode="after")
     def _sizes_agree(self) -> Self:
         size = self.basis.width + 1
-        if len(self.mean) != size or [len(row) for row in self.covariance] != [size] * size:
+        square = self.covariance is None or list(map(len, self.covariance)) == [size] * size
+        if len(self.mean) != size or not square:
             raise ValueError(
                 f"its basis needs a mean of {size} and a covariance of {size} by {size}"
             )
         return self
 
     def log_odds(self, people: pd.DataFrame) -> Floats:
-        return log_odds(self.basis.transform(people), np.array(self.mean))
+        return log_odds(self.basis.transform(people), np.array(self.mean)) + sampling_offset(people)
 
     def risks(self, people: pd.DataFrame) -> pd.DataFrame:
-        """The posterior median risk, and the ends of its 95% credible interval."""
-        mean, covariance, parts = np.array(self.mean), np.array(self.covariance), []
+        """The posterior median risk or relative odds, and the ends of its 95% credible interval."""
+        mean, parts = np.array(self.mean), []
+        covariance = np.array(self.covariance or np.full((len(mean), len(mean)), np.nan))
         for start in range(0, max(len(people), 1), _ROWS_AT_ONCE):
-            for block in row_blocks(
-                self.basis.transform(people.iloc[start : start + _ROWS_AT_ONCE])
-            ):
-                x = with_intercept(block)
+            for x in row_blocks(self._design(people.iloc[start : start + _ROWS_AT_ONCE])):
                 margin = NORMAL_975 * np.sqrt(np.einsum("ij,ij->i", x @ covariance, x).clip(min=0))
-                parts.append((x @ mean)[:, None] + np.outer(margin, [0, -1, 1]))
+                middle = x @ mean
+                parts.append(np.column_stack([middle, middle - margin, middle + margin]))
+        name, scale = ("risk", risk_from) if self.relative_to is None else ("relative_odds", np.exp)
         return pd.DataFrame(
-            risk_from(np.vstack(parts)), people.index, ["risk", "risk_low", "risk_high"]
+            scale(np.vstack(parts)), people.index, [name, f"{name}_low", f"{name}_high"]
         )
+
+    def _design(self, people: pd.DataFrame) -> Floats:
+        x = with_intercept(self.basis.transform(people))
+        if self.relative_to is None:
+            return x
+        typical = {
+            name: value for name, value in self.basis.fill.items() if name not in self.relative_to
+        }
+        return x - with_intercept(self.basis.transform(people.assign(**typical)))
 
 
 def load_model(path: Path | str) -> SavedModel:
     """Read a model file. It is data alone: loading it runs nothing."""
-    try:
-        content = json.loads(Path(path).read_bytes())
-        if isinstance(content, dict) and content.get("format_version", 0) > FORMAT_VERSION:
-            raise StudyError(f"{path} is from a newer rheumrisk. Upgrade to use it.")
-        return SavedModel.model_validate(content)
-    except ValidationError as invalid:
-        error = invalid.errors()[0]
-        cause = f"{'.'.join(map(str, error['loc']))}: {error['msg']}".removeprefix(": ")
-    except (json.JSONDecodeError, UnicodeDecodeError, TypeError) as error:
-        cause = str(error)
-    raise StudyError(f"{path} is not a rheumrisk model file ({cause}).")
+    return read_stored(SavedModel, path, "a rheumrisk model file")

@@ -1,9 +1,9 @@
 """What, with its data, decides every generation of a study's search."""
 
 from rheumrisk.config import Study
+from rheumrisk.records import Record
 from rheumrisk.search.settings import Genetics
 from rheumrisk.seeds import derive_seed
-from rheumrisk.variables import Record
 
 
 class Course(Record):

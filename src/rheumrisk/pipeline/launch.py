@@ -18,6 +18,12 @@ _PACKAGE = Path(__file__).parents[1]
 SHIPPED = _PACKAGE / "shipped" if (_PACKAGE / "shipped").is_dir() else _PACKAGE.parents[1]
 
 
+def shipped_model(name: str) -> str:
+    """The path of a model that comes with rheumrisk, unless `name` is a file or no such model."""
+    shipped = SHIPPED / "config" / "models" / f"{name}.json"
+    return str(shipped) if shipped.is_file() and not Path(name).is_file() else name
+
+
 def template_text(name: str) -> str:
     studies = {path.stem: path for path in sorted((SHIPPED / "config").rglob("*.yaml"))}
     studies["nhanes"] = studies.pop("config")

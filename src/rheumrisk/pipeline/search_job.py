@@ -19,10 +19,10 @@ from rheumrisk.pipeline.course import Course
 from rheumrisk.pipeline.job import job
 from rheumrisk.pipeline.run import stop_if_replaced
 from rheumrisk.progress import Progress
+from rheumrisk.records import Record
 from rheumrisk.search.checkpoint import Checkpoint, fingerprint
 from rheumrisk.search.genetic import ChunkScorer, SearchState, evolve, one_by_one
 from rheumrisk.search.outcome import SearchOutcome
-from rheumrisk.variables import Record
 
 if TYPE_CHECKING:
     from rheumrisk.search.fitness import Fitness

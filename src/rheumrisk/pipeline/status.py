@@ -14,7 +14,7 @@ from rheumrisk.pipeline.search_job import checkpoint_of
 def describe_status(study: Study) -> Iterator[str]:
     live = is_live(study.results)
     yield f"{study.results}: {'a run is at work' if live else 'no run is at work'}"
-    for partition in study.partitions if "famd_ga" in study.models else []:
+    for partition in study.partitions if study.searches else []:
         name = partition.replace("folds/", "Search in fold ").strip("/") or "Search"
         yield f"{name}: {_search_status(study, partition)}"
     report = Path(study.results, "report.html")

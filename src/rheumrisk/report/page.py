@@ -15,7 +15,7 @@ from rheumrisk.data.addresses import without_password
 from rheumrisk.data.planted import PLANTED
 from rheumrisk.features.encoding import first_order_columns
 from rheumrisk.models.names import LABELS
-from rheumrisk.report import formats, published
+from rheumrisk.report import formats, lufkin
 from rheumrisk.report.results import SAMPLE_LABELS, Results
 
 PACKAGES = [
@@ -47,20 +47,20 @@ def render_report(study: Study, results: Results, figures: list[str]) -> str:
     environment.filters["records"] = lambda table: table.to_dict("records")
     environment.tests["blank"] = pd.isna
     settings = yaml.safe_dump(
-        study.model_dump(mode="json"), sort_keys=False, default_flow_style=None
+        study.model_dump(mode="json", exclude_none=True), sort_keys=False, default_flow_style=None
     )
-    repeats = published.repeats_the_paper(study, results)
+    repeats = lufkin.repeats_the_paper(study, results)
     environment.globals |= {
         "study": study,
         "results": results,
-        "about": results.description,
+        "about": results.description if "description" in results else None,
         "picture": picture,
         "span": formats.span,
         "models": LABELS,
         "samples": SAMPLE_LABELS,
-        "model_columns": _model_columns(results),
+        "model_columns": _model_columns(results) if "model" in results else [],
         "planted": PLANTED,
-        "paper": published.beside_the_paper(results) if repeats else [],
+        "paper": lufkin.beside_the_paper(results) if repeats else [],
         "settings": without_password(settings),
         "versions": _versions(),
     }

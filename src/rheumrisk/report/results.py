@@ -15,13 +15,20 @@ SAMPLE_LABELS = {
     "test": "Test",
     "cross_validation": "Cross-validation",
     "external": "External",
+    "in_sample": "In-sample",
+    "external_refitted": "External, refitted",
+    "simulation": "Simulation",
+    "patients": "Patients",
 }
 
 
 class Results:
     """`results["roc"]` is the table of that name, read when first used."""
 
-    def __init__(self, paths: Mapping[str, Any]) -> None:
+    def __init__(
+        self, paths: Mapping[str, Any], simulated: bool = False, split: bool = True
+    ) -> None:
+        self._simulated, self.split = simulated, split
         self.paths = {name: str(path) for name, path in paths.items() if path}
         self._tables: dict[str, pd.DataFrame] = {}
 
@@ -48,3 +55,7 @@ class Results:
     @cached_property
     def description(self) -> Description:
         return read_record(Description, self.paths["description"])
+
+    @property
+    def simulated(self) -> bool:
+        return self._simulated or ("description" in self and self.description.simulated)

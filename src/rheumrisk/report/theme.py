@@ -55,7 +55,7 @@ def draw_figures(section: object, results: Results, pictures: Iterable[str]) -> 
         draw: Callable[[Results], Figure] = getattr(section, path.stem)
         with mpl.rc_context(_STYLE):
             figure = draw(results)
-            if results.description.simulated:
+            if results.simulated:
                 figure.suptitle("SIMULATED DATA", x=0.995, ha="right", color=RED, weight="bold")
             figure.savefig(path, pil_kwargs={"compress_level": 3})
             figure.set_layout_engine("none")

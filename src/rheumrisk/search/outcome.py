@@ -3,8 +3,8 @@
 from collections import Counter
 from typing import Self
 
+from rheumrisk.records import Record
 from rheumrisk.search.genetic import SearchState
-from rheumrisk.variables import Record
 
 MOST_FINALISTS = 100
 

@@ -4,7 +4,7 @@ from typing import Literal, Self
 
 from pydantic import Field, model_validator
 
-from rheumrisk.variables import Record
+from rheumrisk.records import Record
 
 # Snakemake follows a chain of jobs by recursion.
 MOST_JOBS = 400

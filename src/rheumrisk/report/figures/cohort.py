@@ -19,8 +19,9 @@ def flow(results: Results) -> Figure:
     lost = steps[steps.excluded > 0]
     lines = [f"{count:>7,}  {step}" for step, count in zip(lost.step, lost.excluded, strict=True)]
     listed = 0.135 * len(lines) + 0.55
-    figure = theme.canvas(listed + 2.5)
-    axes = figure.add_subplot(xlim=(0, 1), ylim=(listed + 2.4, 0))
+    height = listed + (2.4 if results.split else 1.3)
+    figure = theme.canvas(height + 0.1)
+    axes = figure.add_subplot(xlim=(0, 1), ylim=(height, 0))
     axes.set_axis_off()
 
     def box(x: float, y: float, text: str, colour: str = "#E6F1F8", **style: Any) -> None:
@@ -43,6 +44,8 @@ def flow(results: Results) -> Figure:
     excluded = "\n".join([f"{lost.excluded.sum():>7,}  excluded, in this order:", *lines])
     box(0.42, middle, excluded, "#F5F5F5", ha="left", family="monospace", size=7)
     box(0.22, cohort, f"Cohort: {counts('all')}")
+    if not results.split:
+        return figure
     for x, split in zip((0.22, 0.52, 0.82), ("train", "validation", "test"), strict=True):
         axes.plot([0.22, 0.22, x], [cohort, cohort + 0.45, cohort + 0.45], color=theme.GREY, lw=0.9)
         arrow((x, cohort + 0.45), (x, cohort + 0.83))

@@ -84,18 +84,22 @@
     drivers.replaceChildren();
     for (const key of ["risk", "low", "high"]) delete output.dataset[key];
     if (problems.length) return output.replaceChildren(problems.join(" "));
-    const x = design(person);
-    const logOdds = dot(x, model.mean);
+    const relative = model.relative_to !== null;
+    const reference = new Map([...typical, ...(model.relative_to ?? []).map((name) => [name, person.get(name)])]);
+    const baseline = design(reference);
+    const x = design(person).map((value, i) => value - (relative ? baseline[i] : 0));
     const margin = 1.959963984540054 * Math.sqrt(dot(x, model.covariance.map((row) => dot(row, x))));
-    const [risk, low, high] = [0, -margin, margin].map((shift) => 1 / (1 + Math.exp(-logOdds - shift)));
+    const [risk, low, high] = [0, -margin, margin]
+      .map((shift) => Math.exp(dot(x, model.mean) + shift))
+      .map((odds) => (relative ? odds : 1 / (1 + 1 / odds)));
     Object.assign(output.dataset, { risk, low, high });
-    const percent = (share) => `${(100 * share).toFixed(share < 0.01 ? 2 : 1)}%`;
+    const shown = (value) => (relative ? `× ${value.toFixed(2)}` : `${(100 * value).toFixed(value < 0.01 ? 2 : 1)}%`);
     output.replaceChildren(
-      element("strong", percent(risk)),
-      element("div", `95% credible interval: ${percent(low)} to ${percent(high)}`),
+      element("strong", shown(risk)),
+      element("div", `95% credible interval: ${shown(low)} to ${shown(high)}`),
       element("div", blank.length ? `Filled with typical values: ${blank.join(", ")}.` : "", "note"),
     );
-    showDrivers(person, logOdds);
+    showDrivers(person, dot(design(person), model.mean));
   }
 
   EventTarget.prototype.addEventListener.call(form, "input", update);

@@ -29,13 +29,14 @@ ODDS_RATIOS = {
 
 def repeats_the_paper(study: Study, results: Results) -> bool:
     return (
-        study.data.nhanes is not None
+        study.data is not None
+        and study.data.nhanes is not None
         and sorted(study.data.nhanes.cycles) == PAPER_CYCLES
         and (study.outcome, study.controls) == ("rheumatoid_arthritis", ["no_arthritis"])
         and not (study.data.nhanes.variables or study.data.nhanes.outcomes)
         and set(study.predictors) == PREDICTORS
         and (study.terms.order, study.terms.among, study.missing) == (3, None, "exclude")
-        and "famd_ga" in study.models
+        and study.searches
         and not results.description.simulated
     )
 

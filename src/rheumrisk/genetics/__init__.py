@@ -1,0 +1,1 @@
+"""Genetic risk scores, G-PROB diagnosis, and SNP association and forests."""

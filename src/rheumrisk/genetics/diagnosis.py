@@ -1,0 +1,153 @@
+"""Build a G-PROB model from its settings, and diagnose patients with it."""
+
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+
+from rheumrisk.arrays import Floats
+from rheumrisk.errors import StudyError
+from rheumrisk.genetics.genotype_table import read_sexes
+from rheumrisk.genetics.gprob import LIKELY, SEXES, UNLIKELY, GprobModel, Score
+from rheumrisk.genetics.population import simulate_sums
+from rheumrisk.genetics.scoring import Scored, expected_weight, score_sample
+from rheumrisk.genetics.settings import Gprob, Matching, Patients
+from rheumrisk.genetics.weights import BY_COPIES, Weights, read_weights
+from rheumrisk.tables.cells import Cells
+from rheumrisk.tables.reading import read_user_table
+from rheumrisk.tables.rows import read_ids
+
+REFERENCE_PEOPLE = 200_000
+FEWEST_OF_A_SEX = 5
+
+
+def build_model(
+    settings: Gprob, seed: int, simulated: bool = False
+) -> tuple[GprobModel, pd.DataFrame]:
+    """The model with its intercepts solved on the reference population, and each weight's fate."""
+    scores, weights = [], {}
+    for name, disease in settings.diseases.items():
+        female = 2 * disease.female_to_male / (1 + disease.female_to_male)
+        by_sex = disease.prevalence * np.array([female, 2 - female])
+        if not disease.score:
+            scores.append(Score(disease=name, name=name, prevalence=tuple(by_sex)))
+        for number, subtype in enumerate(disease.score, start=1):
+            label = name if len(disease.score) == 1 else f"{name} {number}"
+            share = subtype.share / sum(each.share for each in disease.score)
+            weights[label] = replace(
+                read_weights(subtype.weights, settings, subtype.column), name=label
+            )
+            scores.append(
+                Score(
+                    disease=name,
+                    name=label,
+                    risk_groups=subtype.risk_groups,
+                    prevalence=tuple(by_sex * share),
+                )
+            )
+    if not weights:
+        raise StudyError("gprob.diseases: at least one needs a `score`.")
+
+    if settings.reference:
+        scored = score_sample(
+            settings.reference, list(weights.values()), settings, own_frequencies=True
+        )
+        log = scored.log
+    else:
+        log = pd.concat(_with_frequencies(each, settings) for each in weights.values())
+    for index, score in enumerate(scores):
+        if score.name in weights:
+            kept = log[(log.score == score.name) & log.used][list(weights[score.name].table)]
+            columns = kept.astype(object).where(kept.notna(), None).to_dict("list")
+            scores[index] = score.model_copy(
+                update={"weights": columns, "build": weights[score.name].build}
+            )
+
+    if settings.reference:
+        sums, sex = (
+            _with_blank_scores(scores, scored.sums),
+            describe_people(scored, settings.reference).sex,
+        )
+        if min((sex != other).sum() for other in SEXES) < FEWEST_OF_A_SEX:
+            raise StudyError(
+                f"gprob.reference needs at least {FEWEST_OF_A_SEX} people of each sex."
+            )
+        reference = f"the {len(sums):,} people of {Path(settings.reference.genotypes).name}"
+    else:
+        sums, sex = simulate_sums(scores, REFERENCE_PEOPLE, seed)
+        reference = f"{REFERENCE_PEOPLE:,} people simulated from the weights' allele frequencies"
+    shared = settings.model_dump(include={"shrinkage", "clinic", "ancestry", "keep_ambiguous"})
+    model = GprobModel(scores=scores, reference=reference, simulated=simulated, **shared)
+    return model.calibrated(sums, sex, settings.shrinkage), log
+
+
+def score_patients(
+    model: GprobModel, patients: Patients, min_overlap: float = 0.75
+) -> tuple[Scored, pd.DataFrame]:
+    """A variant that a patient lacks counts at the reference's mean, so the intercepts still hold."""
+    matching = Matching(keep_ambiguous=model.keep_ambiguous, min_overlap=min_overlap)
+    scored = score_sample(
+        patients, [each.as_weights for each in model.scores if each.weights], matching
+    )
+    lacking = scored.log[~scored.log.used]
+    means = expected_weight(lacking[BY_COPIES].to_numpy(), lacking.frequency.to_numpy())
+    sums = scored.sums + np.bincount(lacking.number, means, scored.sums.shape[1])
+    return replace(scored, sums=_with_blank_scores(model.scores, sums)), describe_people(
+        scored, patients
+    )
+
+
+def diagnosis_table(model: GprobModel, sums: Floats, people: pd.DataFrame) -> pd.DataFrame:
+    found = pd.DataFrame(
+        model.probabilities(sums, people.sex.to_numpy(str)), columns=model.diseases
+    )
+
+    def listed(chosen: pd.DataFrame) -> list[str]:
+        return ["; ".join(found.columns[row]) for row in chosen.to_numpy()]
+
+    note = (
+        f"weights from people of {model.ancestry} ancestry"
+        + "; SIMULATED weights" * model.simulated
+    )
+    return pd.concat([people[["id", "sex"]], found.add_prefix("p_")], axis=1).assign(
+        likely=listed(found > LIKELY),
+        unlikely=listed(found < UNLIKELY),
+        note=note + people.sex.eq("").map({True: "; sex unknown, so both are averaged", False: ""}),
+    )
+
+
+def describe_people(scored: Scored, patients: Patients) -> pd.DataFrame:
+    """The genotyped people, with what the patients' table says of them."""
+    people = scored.people.reset_index(drop=True)
+    if patients.table is None:
+        return people
+    table = read_user_table(patients.table, ["id", "sex", "diagnosis"])
+    known = pd.DataFrame({"id": read_ids(table, "id", unique=True), "sex": read_sexes(table)})
+    for name in ("diagnosis", "first_diagnosis"):
+        if header := table.find(name):
+            cells = Cells(table, header)
+            known[name] = cells.spread(cells.words.mask(cells.absent))
+    if not known.id.isin(people.id).any():
+        raise StudyError(f"{table.name} has none of the IDs of {patients.genotypes}.")
+    joined = people[["id"]].merge(known, how="left")
+    return joined.assign(sex=joined.sex.replace("", np.nan).fillna(people.sex))
+
+
+def _with_frequencies(weights: Weights, matching: Matching) -> pd.DataFrame:
+    used = weights.table.frequency.notna()
+    if (
+        share := weights.sizes[used].sum() / weights.sizes.sum()
+    ) < matching.min_overlap or not share:
+        raise StudyError(
+            f"Only {share:.0%} of the weight of {weights.name} has an allele frequency, too little to "
+            "simulate a population from. Give genotypes as gprob.reference."
+        )
+    fate = used.map({True: "matched", False: "left out: no frequency"})
+    return weights.table.assign(score=weights.name, size=weights.sizes, used=used, fate=fate)
+
+
+def _with_blank_scores(scores: list[Score], sums: Floats) -> Floats:
+    every = np.zeros((len(sums), len(scores)))
+    every[:, [bool(score.weights) for score in scores]] = sums
+    return every

@@ -1,0 +1,121 @@
+"""Random forests on SNPs (Sun et al. 2007), with the ranking kept away from the rows that judge it."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+from sklearn.ensemble import RandomForestClassifier
+
+from rheumrisk.arrays import Booleans, Floats, Integers
+from rheumrisk.data.partitions import deal
+from rheumrisk.evaluation.delong import placements
+from rheumrisk.evaluation.measures import area
+from rheumrisk.evaluation.survey import Design
+from rheumrisk.progress import Progress
+
+RANKING_TREES, TREES, FOLDS, PERMUTATIONS = 300, 100, 5, 500
+
+
+def imputed(x: Floats, train: Booleans) -> Floats:
+    """Each gap filled with its SNP's mean in the training rows."""
+    called = ~np.isnan(x)
+    means = np.nansum(x[train], axis=0) / called[train].sum(axis=0).clip(1)
+    return np.where(called, x, means).astype(np.float32)
+
+
+def shuffled_by_family(case: Booleans, families: Integers, random: np.random.Generator) -> Booleans:
+    """Whole families swap their outcomes with others of the same size, which keeps relatives alike."""
+    order = np.argsort(families, kind="stable")
+    sizes, shuffled = np.bincount(families)[families[order]], case.copy()
+    for size in np.unique(sizes):
+        members = order[sizes == size].reshape(-1, size)
+        shuffled[members] = case[random.permutation(members)]
+    return shuffled
+
+
+@dataclass(frozen=True)
+class Forests:
+    """`x` has a row a person and a column a SNP, with NaN for a gap."""
+
+    x: Floats
+    families: Integers
+    seed: int
+    cores: int = 1
+
+    def cross_validate(
+        self, case: Booleans, top: Sequence[int], folds: int = FOLDS
+    ) -> pd.DataFrame:
+        """Forests on the top SNPs of each training fold, and on as many random ones."""
+        random, progress = np.random.default_rng(self.seed), Progress()
+        placed = {(choice, k): np.empty(len(case)) for k in top for choice in ("top", "random")}
+        for number, held in enumerate(self._folds(case, folds)):
+            progress.report("Forests: fold %d of %d", number + 1, folds)
+            x = imputed(self.x, ~held)
+            orders = {
+                "top": self._ranking(x[~held], case[~held]),
+                "random": random.permutation(x.shape[1]),
+            }
+            for (choice, k), values in placed.items():
+                values[held] = self._judge(x[:, orders[choice][:k]], case, held)
+        return self._table(case, placed)
+
+    def ranked_first(self, case: Booleans, k: int) -> pd.DataFrame:
+        """The paper's way, which ranks on everyone before it validates. It looks good even on noise."""
+        x = imputed(self.x, np.ones(len(case), dtype=bool))
+        best, placed = x[:, self._ranking(x, case)[:k]], np.empty(len(case))
+        for held in self._folds(case, FOLDS):
+            placed[held] = self._judge(best, case, held)
+        return self._table(case, {("top", k): placed})
+
+    def overlap_of_halves(self, case: Booleans, top: Sequence[int]) -> pd.DataFrame:
+        """SNPs in the top k of both halves of the families, by the trend test, against shuffled outcomes.
+
+        Linked SNPs rank together, so the hypergeometric distribution would understate chance.
+        """
+        random, places = np.random.default_rng(self.seed), []
+        for half in self._folds(case, 2):
+            x, families = imputed(self.x, half)[half], pd.factorize(self.families[half])[0]
+            x = (x - x.mean(axis=0)) / x.std(axis=0).clip(1e-6)
+            outcomes = [
+                case[half],
+                *(shuffled_by_family(case[half], families, random) for _ in range(PERMUTATIONS)),
+            ]
+            strength = np.abs(np.array(outcomes, dtype=np.float32) @ x)
+            places.append(np.argsort(-strength, axis=1, kind="stable")[:, : max(top)])
+        rows = []
+        for k in top:
+            seen, *chance = (
+                len(np.intersect1d(a[:k], b[:k])) for a, b in zip(*places, strict=True)
+            )
+            p = (1 + np.greater_equal(chance, seen).sum()) / (1 + PERMUTATIONS)
+            rows.append({"snps": k, "overlap": seen, "by_chance": np.mean(chance), "p": p})
+        return pd.DataFrame(rows)
+
+    def _folds(self, case: Booleans, count: int) -> list[Booleans]:
+        hands = deal(pd.Series(case), count, self.seed, pd.Series(self.families))
+        return [hands == hand for hand in range(count)]
+
+    def _forest(self, trees: int) -> RandomForestClassifier:
+        return RandomForestClassifier(
+            trees, min_samples_leaf=3, n_jobs=self.cores, random_state=self.seed
+        )
+
+    def _ranking(self, x: Floats, case: Booleans) -> Integers:
+        return np.argsort(
+            -self._forest(RANKING_TREES).fit(x, case).feature_importances_, kind="stable"
+        )
+
+    def _judge(self, x: Floats, case: Booleans, held: Booleans) -> Floats:
+        forest = self._forest(TREES).fit(x[~held], case[~held]).set_params(n_jobs=1)
+        return placements(case[held], forest.predict_proba(x[held])[:, 1])
+
+    def _table(self, case: Booleans, placed: Mapping[tuple[str, int], Floats]) -> pd.DataFrame:
+        design = Design(
+            np.ones(len(case)), self.families, np.zeros(self.families.max() + 1, dtype=int)
+        )
+        rows = [
+            {"choice": c, "snps": k, **area(design, case, v).columns("auc")}
+            for (c, k), v in placed.items()
+        ]
+        return pd.DataFrame(rows)

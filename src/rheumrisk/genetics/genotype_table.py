@@ -1,0 +1,101 @@
+"""Genotypes as a plain table: a row a person, and a column of counts or letter pairs a variant."""
+
+import re
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+
+from rheumrisk.genetics.genotypes import MISSING_CALL, SEXES, UNKNOWN_ALLELE, among
+from rheumrisk.genetics.weights import plain_chromosome
+from rheumrisk.tables.cells import MISSING, Cells
+from rheumrisk.tables.reading import read_user_table
+from rheumrisk.tables.rows import read_ids
+from rheumrisk.tables.table import Table
+
+ID_HEADERS = ["id", "IID", "sample", "patient"]
+NOT_VARIANTS = ["sex", "FID", "PAT", "MAT", "PHENOTYPE"]
+# A plain count, with no alleles named: it is taken for the count of a weight's effect allele.
+COUNTED = "?"
+_NO_CALL = MISSING | {"00", "--", "nn", "..", "-9"}
+_BY_POSITION = re.compile(r"(\w+):(\d+):([ACGT]+):([ACGT]+)", re.IGNORECASE)
+_WITH_ALLELE = re.compile(r"(rs\d+)_([ACGT]+)", re.IGNORECASE)
+
+
+def read_sexes(table: Table) -> pd.Series | str:
+    if (header := table.find("sex")) is None:
+        return ""
+    cells = Cells(table, header, ["0"])
+    sex = cells.words.str.lower().map(SEXES)
+    # With 0 and 1 alone, nothing says which is which.
+    if (
+        unclear := (sex.isna() & ~cells.absent) | (cells.among(["0"]) & ~cells.among(["2"]).any())
+    ).any():
+        raise table.fault(
+            header, cells.spread(unclear), "is not male or female (or PLINK's 1 or 2)."
+        )
+    return cells.spread(sex.fillna(""))
+
+
+class GenotypeTable:
+    def __init__(self, path: Path) -> None:
+        table = self._table = read_user_table(path, ID_HEADERS)
+        id_header = next(filter(None, map(table.find, ID_HEADERS)), table.cells.columns[0])
+        self.people = pd.DataFrame(
+            {"id": read_ids(table, id_header), "sex": read_sexes(table)}
+        ).reset_index(drop=True)
+        others = {id_header, "", *map(table.find, NOT_VARIANTS)}
+        self._headers = [header for header in table.cells if header not in others]
+
+    def variants(self, wanted: pd.DataFrame | None = None) -> pd.DataFrame:
+        rows = pd.DataFrame(
+            map(_from_header, self._headers), columns=["id", "chrom", "pos", "alleles"]
+        )
+        rows = among(rows.assign(chrom=plain_chromosome(rows.chrom)), wanted).copy()
+        for record in rows.index:
+            if letters := self._letters(record):
+                rows.loc[record, "alleles"] = ",".join(letters)
+        return rows
+
+    def read(self, requests: Sequence[tuple[int, int]]) -> Iterator[np.ndarray]:
+        for record, allele in requests:
+            cells, letters = self._cells(record), self._letters(record)
+            if letters:
+                pairs = _pairs(cells)
+                copies = (pairs.str.count(letters[allele]) * 2 / pairs.str.len()).where(
+                    pairs.str.fullmatch("[ACGT]{1,2}")
+                )
+            else:
+                counts = cells.numbers.where(cells.numbers.between(0, 2))
+                copies = counts if allele else 2 - counts
+            if (
+                stray := copies.isna() & ~_pairs(cells).str.lower().isin(_NO_CALL) & ~cells.absent
+            ).any():
+                raise self._table.fault(
+                    cells.header,
+                    cells.spread(stray),
+                    "is not a count from 0 to 2, or a pair of letters.",
+                )
+            yield cells.spread(copies.fillna(MISSING_CALL)).to_numpy(np.float32)
+
+    def _cells(self, record: int) -> Cells:
+        return Cells(self._table, self._table.header(self._headers[record]))
+
+    def _letters(self, record: int) -> list[str]:
+        """The alleles seen in a column of letter pairs, at least two; nothing for one of counts."""
+        pairs = _pairs(self._cells(record))
+        seen = sorted(set("".join(pairs[pairs.str.fullmatch("[ACGT]{1,2}")])))
+        return seen + [UNKNOWN_ALLELE] * (len(seen) == 1)
+
+
+def _pairs(cells: Cells) -> pd.Series:
+    return cells.written.str.upper().str.replace("[ /|]", "", regex=True)
+
+
+def _from_header(header: str) -> tuple[str, str, float, str]:
+    if found := _BY_POSITION.fullmatch(header):
+        return header, found[1], float(found[2]), f"{found[3]},{found[4]}"
+    if found := _WITH_ALLELE.fullmatch(header):
+        return found[1], "", np.nan, f"{UNKNOWN_ALLELE},{found[2]}"
+    return header, "", np.nan, COUNTED

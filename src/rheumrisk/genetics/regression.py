@@ -1,0 +1,87 @@
+"""A logistic fit for every SNP at once, and tests that allow for relatives."""
+
+import numpy as np
+import pandas as pd
+from scipy import sparse
+from scipy.special import chdtrc
+
+from rheumrisk.arrays import Booleans, Floats, Integers
+from rheumrisk.models.logistic import FLAT_SCALE, centred_prior, fit_mode, risk_from
+
+MOST_STEPS = 15
+_VALUES_AT_ONCE = 2**15
+
+
+def _by_family(families: Integers) -> sparse.csr_array:
+    return sparse.csr_array((np.ones(len(families)), (families, np.arange(len(families)))))
+
+
+def additive_fits(
+    copies: Floats, case: Booleans, design: Floats, families: Integers | None = None
+) -> pd.DataFrame:
+    """Each SNP's log odds ratio for one copy, over `design`, among the people who have a call.
+
+    With `families` the error is that of GEE with working independence. A SNP that separates gets NaN.
+    """
+    start = fit_mode(design, case, centred_prior(design.shape[1] - 1, FLAT_SCALE)).coefficients
+    pairs = (design[:, :, None] * design[:, None, :]).reshape(len(design), -1)
+    totals = None if families is None else _by_family(families)
+    at_once = max(8, _VALUES_AT_ONCE // len(case))
+    blocks = (copies[first : first + at_once] for first in range(0, len(copies), at_once))
+    beta, error = np.hstack(
+        [_fit_block(block, case, design, pairs, start, totals) for block in blocks]
+    )
+    return pd.DataFrame({"beta": beta, "se": error, "p": chdtrc(1, (beta / error) ** 2)})
+
+
+def _fit_block(
+    copies: Floats,
+    case: Booleans,
+    design: Floats,
+    pairs: Floats,
+    start: Floats,
+    families: sparse.csr_array | None,
+) -> Floats:
+    called, width = ~np.isnan(copies), design.shape[1]
+    x = np.where(called, copies, 0).astype(float)
+    x -= called * (x.sum(axis=1) / called.sum(axis=1).clip(1))[:, None]
+    at, hessian = (
+        np.tile(np.append(start, 0), (len(x), 1)),
+        np.empty((len(x), width + 1, width + 1)),
+    )
+    for _ in range(MOST_STEPS):
+        risk = risk_from(at[:, :-1] @ design.T + at[:, -1:] * x)
+        residual, weight = (case - risk) * called, (risk - risk * risk) * called
+        gradient = np.column_stack([residual @ design, np.einsum("ij,ij->i", residual, x)])
+        weighted = weight * x
+        hessian[:, :-1, :-1] = (weight @ pairs).reshape(-1, width, width)
+        hessian[:, -1, :-1] = hessian[:, :-1, -1] = weighted @ design
+        hessian[:, -1, -1] = np.einsum("ij,ij->i", weighted, x)
+        inverse = np.linalg.inv(hessian + 1e-9 * np.eye(width + 1))
+        step = np.einsum("ijk,ik->ij", inverse, gradient)
+        at += step.clip(-2, 2)
+        if (settled := np.abs(step[:, -1]) < 1e-6).all():
+            break
+    variance = inverse[:, -1, -1]
+    usable = settled & (variance < 1e3)
+    if families is not None:
+        influence = residual * (inverse[:, -1, :-1] @ design.T + inverse[:, -1, -1:] * x)
+        variance = np.square(families @ influence.T).sum(axis=0)
+    return np.where(usable, [at[:, -1], np.sqrt(np.abs(variance))], np.nan)
+
+
+def risch_teng(copies: Floats, case: Booleans, families: Integers) -> Floats:
+    """The p-value for a difference in allele frequency, taking a family's members for full siblings."""
+    called = ~np.isnan(copies)
+    contrast = sum(
+        sign * (called & group) / (called & group).sum(axis=1, keepdims=True).clip(1)
+        for sign, group in ((1, case), (-1, ~case))
+    )
+    difference, frequency = np.nansum(contrast * copies, axis=1), np.nanmean(copies, axis=1) / 2
+    # Siblings' counts have a correlation of a half.
+    spread = (
+        np.square(contrast).sum(axis=1)
+        + np.square(_by_family(families) @ np.transpose(contrast)).sum(axis=0)
+    ) / 2
+    variance = 2 * frequency * (1 - frequency) * spread
+    return chdtrc(1, difference**2 / np.where(variance > 0, variance, np.nan))

@@ -1,0 +1,36 @@
+"""A published equation, written by hand as a model file."""
+
+from typing import Any
+
+from rheumrisk.errors import suggestion
+from rheumrisk.features.encoding import first_order_columns
+from rheumrisk.features.terms import parse_term
+from rheumrisk.records import Record
+from rheumrisk.variables import Variable
+
+
+class Equation(Record):
+    """Log odds as an intercept, and a coefficient for one unit of each term."""
+
+    variables: list[Variable]
+    intercept: float
+    coefficients: dict[str, float]
+
+    def as_model_fields(self) -> dict[str, Any]:
+        """The basis and mean. Papers seldom print a covariance, so there is none, and no interval."""
+        variables = [
+            each.model_copy(update={"label": each.label or each.name}) for each in self.variables
+        ]
+        columns = first_order_columns(variables)
+        try:
+            terms = [parse_term(name, columns) for name in self.coefficients]
+        except KeyError as unknown:
+            names = [column.name for column in columns]
+            raise ValueError(
+                f"{unknown} is no variable. {suggestion(unknown.args[0], names)}"
+            ) from None
+        scales = {"centre": [0] * len(terms), "scale": [1] * len(terms)}
+        return {
+            "basis": {"variables": variables, "fill": {}, "terms": terms, **scales},
+            "mean": [self.intercept, *self.coefficients.values()],
+        }

@@ -1,0 +1,1 @@
+"""Priors from the literature: what can a small study say?"""

@@ -1,0 +1,66 @@
+"""Validation for a study too small to split."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import numpy as np
+from arviz_stats.base import array_stats
+
+from rheumrisk.arrays import Booleans, Floats
+from rheumrisk.evaluation.delong import from_placements
+from rheumrisk.evaluation.estimate import Estimate
+from rheumrisk.evaluation.thresholds import youden_threshold
+from rheumrisk.models.logistic import Prior, fit_mode, pointwise_log_likelihood, risk_from
+from rheumrisk.models.posterior import LARGEST_PARETO_K
+from rheumrisk.progress import Progress
+
+MOST_PAIRS = 5000
+
+
+@dataclass(frozen=True)
+class LeftOut:
+    """For each row, from the posterior without it: its risk, and the Youden threshold of the others."""
+
+    risk: Floats
+    threshold: Floats
+    refitted: Booleans
+
+
+def leave_one_out(
+    design: Floats, case: Booleans, draws: Floats, refit: Callable[[Booleans], Floats]
+) -> LeftOut:
+    """By Pareto-smoothed importance sampling, and by `refit` on the other rows where that is unreliable."""
+    predicted = design @ draws.T
+    log_weights, k = array_stats.psislw(pointwise_log_likelihood(case[:, None], predicted))
+    weights, risks = np.exp(log_weights), risk_from(predicted)
+    unreliable = ~(k < LARGEST_PARETO_K)
+    found, progress = np.empty((2, len(case))), Progress()
+    for row in range(len(case)):
+        progress.report("Leaving out row %d of %d", row + 1, len(case))
+        others = np.arange(len(case)) != row
+        if unreliable[row]:
+            risk = risk_from(design @ refit(others).T).mean(axis=1)
+        else:
+            risk = risks @ weights[row] / weights[row].sum()
+        found[:, row] = risk[row], youden_threshold(case[others], risk[others].round(12))
+    return LeftOut(found[0], found[1], unreliable)
+
+
+def leave_pair_out_auc(design: Floats, case: Booleans, prior: Prior, seed: int) -> Estimate:
+    """The share of case-control pairs that the mode without both puts in order (Airola et al. 2011).
+
+    Pooling leave-one-out risks would be far too low: leaving out a case lowers its own prediction.
+    """
+    cases, controls = np.flatnonzero(case), np.flatnonzero(~case)
+    every = len(cases) * len(controls)
+    drawn = np.random.default_rng(seed).choice(every, min(every, MOST_PAIRS), replace=False)
+    pairs = np.column_stack([cases[drawn // len(controls)], controls[drawn % len(controls)]])
+    start, wins = fit_mode(design, case, prior).coefficients, np.empty(len(pairs))
+    for index, pair in enumerate(pairs):
+        weight = np.ones(len(case))
+        weight[pair] = 0
+        coefficients = fit_mode(design, case, prior, weight, start=start).coefficients
+        wins[index] = (1 + np.sign((design[pair[0]] - design[pair[1]]) @ coefficients)) / 2
+    played = np.bincount(pairs.ravel(), minlength=len(case))
+    placed = np.bincount(pairs.ravel(), wins.repeat(2), len(case))[played > 0] / played[played > 0]
+    return Estimate(float(wins.mean()), from_placements(case[played > 0], placed).standard_error)

@@ -1,0 +1,22 @@
+from rheumrisk.pipeline.launch import shipped_model
+
+
+rule validate_published:
+    input:
+        model=user_files(shipped_model(study.published)),
+        cohort=COHORT,
+    output:
+        **tables("published", "published_calibration"),
+    log:
+        at("logs/validate_published.log"),
+    localrule: True
+    conda:
+        ENVIRONMENT
+
+    script:
+        "../scripts/validate_published.py"
+
+
+rule published:
+    input:
+        rules.validate_published.output,
