@@ -30,6 +30,12 @@ format: $(READY)
 	$(BIN)/ruff check --fix .
 	$(BIN)/snakefmt Snakefile workflow
 
+# About an hour. For some of them: make benchmarks ONLY="fitness peers"
+ONLY := fitness peers ranks genetics interfaces interactions scaling
+benchmarks: $(READY)
+	$(UV) sync --locked --all-extras --group benchmarks
+	for name in $(ONLY); do $(BIN)/python benchmarks/$$name.py || exit; done
+
 $(READY): pyproject.toml uv.lock | $(UV)
 	$(UV) sync --locked --all-extras
 	touch $@

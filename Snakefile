@@ -1,7 +1,13 @@
 # rheumrisk: from survey files to a report. Each stage's rule file ends with its target.
 
 from rheumrisk.pipeline import run
-from rheumrisk.pipeline.snakefile import input_files, load_study, refusing_plainly, slurm_job_name, stages
+from rheumrisk.pipeline.snakefile import (
+    input_files,
+    load_study,
+    refusing_plainly,
+    slurm_job_name,
+    stages,
+)
 
 # A study file replaces the main study. Snakemake would merge the two.
 if not workflow.config_settings.configfiles:

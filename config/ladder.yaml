@@ -12,6 +12,6 @@ models: [] # the ladder alone
 ladder:
   by: male
   rungs:
-    age: age
+    age: age + I(age**2)
     habits: + smoking + alcohol
     circumstances: + education + parity

@@ -10,7 +10,7 @@ from rheumrisk import load_model, predict_table
 from rheumrisk.analyses.published_model import validate_published
 from rheumrisk.features.basis import terms_basis
 from rheumrisk.features.encoding import infer_variables
-from rheumrisk.models.logistic import risk_from, with_intercept
+from rheumrisk.models.logistic import Prior, risk_from, with_intercept
 from rheumrisk.models.posterior import sample_posterior
 from rheumrisk.models.sampler import Sampler
 from rheumrisk.priors import fitting
@@ -74,15 +74,17 @@ def test_intervals_cover_a_truth_drawn_from_the_prior():
 
 
 def test_a_dose_prior_of_the_wrong_sign_is_flagged_and_the_right_one_is_not():
-    mean, sd = PUBLISHED["dose"].normal
-    draws = [per_unit(people, {})[:, 0] for people in studies(100)]
-    wrong, right = (
-        np.mean([fitting.conflict(each, sign * mean, sd)["conflict"] for each in draws])
-        for sign in (-1, 1)
-    )
+    flags = []
+    for people in studies(100):
+        (_, x, vague), prior = problem(people, {}), problem(people, PUBLISHED)[2]
+        case = people.case.to_numpy(bool)
+        draws = sample_posterior(x, case, vague, QUICK, 0).draws
+        priors = Prior(-prior.mean, prior.sd), prior
+        flags.append([fitting.conflict(x, case, draws, each, 1, 0)["conflict"] for each in priors])
+    wrong, right = np.mean(flags, axis=0)
     print("flagged", wrong, right)
     assert wrong >= 0.8
-    assert right <= 0.12
+    assert right <= 0.1
 
 
 def test_noise_gives_a_leave_pair_out_auc_of_a_half():

@@ -58,4 +58,5 @@ def test_the_snp_study_finds_its_planted_snps_and_subgroups(tmp_path):
         )
         >= 3
     )
+    assert tables("snp_overlap").p[0] < 0.05
     assert tables("snp_subgroups").p.item() < 0.05

@@ -8,7 +8,7 @@ from running import table
 from scipy.stats import chi2_contingency, fisher_exact
 
 from rheumrisk.genetics import counts, subgroups
-from rheumrisk.genetics.forests import Forests
+from rheumrisk.genetics.forests import Forests, shuffled_by_family
 from rheumrisk.genetics.genotypes import open_genotypes
 from rheumrisk.genetics.regression import additive_fits, risch_teng
 from rheumrisk.genetics.settings import Snps
@@ -115,6 +115,13 @@ def test_on_noise_only_the_papers_forest_looks_good():
     assert nested.auc_low < 0.5 < nested.auc_high
     assert leaky.auc_low > 0.6
     assert forests.overlap_of_halves(case, [500]).p[0] > 0.01
+
+
+def test_a_shuffle_frees_the_outcome_from_family_size_and_keeps_siblings_alike():
+    families = np.r_[np.arange(600), np.arange(200)]
+    shuffled = shuffled_by_family(families < 200, families, np.random.default_rng(0))
+    assert (shuffled[:200] == shuffled[600:]).all()
+    assert shuffled[:200].mean() == pytest.approx(shuffled[200:600].mean(), abs=0.1)
 
 
 def test_twins_in_one_fold_give_nothing_away_and_real_snps_are_found():

@@ -1,4 +1,6 @@
-PRIOR_TABLES = tables("prior_effects", "prior_checks", "prior_densities", "prior_validation", "prior_importances")
+PRIOR_TABLES = tables(
+    "prior_effects", "prior_checks", "prior_densities", "prior_validation", "prior_importances"
+)
 
 
 rule fit_priors:

@@ -12,7 +12,6 @@ rule validate_published:
     localrule: True
     conda:
         ENVIRONMENT
-
     script:
         "../scripts/validate_published.py"
 

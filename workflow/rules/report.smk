@@ -77,8 +77,8 @@ rule write_report:
     input:
         **{name: path for _, sources in SECTIONS.values() for name, path in sources.items()},
         **RECORDS,
-        figures=[at(f"figures/{name}.svg") for names, _ in SECTIONS.values() for name in names],
         **ABOUT,
+        figures=[at(f"figures/{name}.svg") for names, _ in SECTIONS.values() for name in names],
     output:
         at("report.html"),
     log:

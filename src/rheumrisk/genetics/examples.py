@@ -35,7 +35,8 @@ def invented_variants(count: int, random: np.random.Generator) -> pd.DataFrame:
 def write_bed(path: Path, copies: Floats, variants: pd.DataFrame, ids: pd.Series) -> None:
     """`copies` has a row a person; NaN is a missing call."""
     codes = np.select([copies == 2, copies == 1, copies == 0], [0, 2, 3], 1).astype(np.uint8).T
-    codes = np.pad(codes, ((0, 0), (0, -len(copies) % 4))).reshape(len(variants), -1, 4)
+    codes = np.pad(codes, ((0, 0), (0, -len(copies) % 4)))
+    codes = codes.reshape(len(variants), codes.shape[1] // 4, 4)
     path.write_bytes(b"\x6c\x1b\x01" + (codes @ np.array([1, 4, 16, 64], np.uint8)).tobytes())
     bim = variants.assign(cm=0)[["chrom", "id", "cm", "pos", "effect_allele", "other_allele"]]
     bim.to_csv(path.with_suffix(".bim"), sep="\t", header=False, index=False)

@@ -25,12 +25,17 @@ def imputed(x: Floats, train: Booleans) -> Floats:
 
 
 def shuffled_by_family(case: Booleans, families: Integers, random: np.random.Generator) -> Booleans:
-    """Whole families swap their outcomes with others of the same size, which keeps relatives alike."""
-    order = np.argsort(families, kind="stable")
-    sizes, shuffled = np.bincount(families)[families[order]], case.copy()
-    for size in np.unique(sizes):
-        members = order[sizes == size].reshape(-1, size)
-        shuffled[members] = case[random.permutation(members)]
+    """Each family takes another's outcomes, repeated or cut to its size, which keeps relatives alike.
+
+    Swapping only among families of one size would change nothing where cases come in pairs.
+    """
+    order, sizes = np.argsort(families, kind="stable"), np.bincount(families)
+    starts, own = np.cumsum(sizes) - sizes, families[order]
+    donor = random.permutation(len(sizes))[own]
+    shuffled = np.empty_like(case)
+    shuffled[order] = case[order][
+        starts[donor] + (np.arange(len(own)) - starts[own]) % sizes[donor]
+    ]
     return shuffled
 
 

@@ -150,7 +150,7 @@ def subgroup_tables(
     if not 2 * FEWEST_OF_A_CLASS <= len(rows) <= subgroups.MOST_PATIENTS or features.shape[1] < 3:
         raise StudyError(
             f"snps.phenotypes: {len(rows):,} cases have them all, and {features.shape[1]} of them vary. "
-            f"Subgroups need {2 * FEWEST_OF_A_CLASS} to {subgroups.MOST_PATIENTS:,} cases, and three phenotypes."
+            f"Subgroups need {2 * FEWEST_OF_A_CLASS} to {subgroups.MOST_PATIENTS:,} cases, and three."
         )
     found = subgroups.cluster(features)
     group = found.second_group

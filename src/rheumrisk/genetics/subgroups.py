@@ -18,11 +18,19 @@ _NODES, _WEIGHTS = np.polynomial.legendre.leggauss(24)
 
 @dataclass(frozen=True)
 class Clustering:
-    """`ratio` is the mean distance within the two groups over that between them."""
+    """`ratio` is the paper's: the mean distance within the two groups over that between them."""
 
     coordinates: Floats
     second_group: Booleans
     ratio: float
+
+    @property
+    def overlap(self) -> float:
+        """The share of the first axis's variance that lies within the groups."""
+        along = pd.Series(self.coordinates[:, 0])
+        return float(
+            (along - along.groupby(self.second_group).transform("mean")).var() / along.var()
+        )
 
 
 def as_features(phenotypes: pd.DataFrame) -> Booleans:
@@ -72,10 +80,10 @@ def p_value(features: Booleans, found: Clustering, seed: int) -> float:
     root /= np.linalg.norm(root, axis=1, keepdims=True)
     random = np.random.default_rng(seed)
     null = [
-        cluster(random.standard_normal(features.shape) @ root.T < cuts).ratio
+        cluster(random.standard_normal(features.shape) @ root.T < cuts).overlap
         for _ in range(NULL_SAMPLES)
     ]
-    return float((1 + np.less_equal(null, found.ratio).sum()) / (1 + NULL_SAMPLES))
+    return float((1 + np.less_equal(null, found.overlap).sum()) / (1 + NULL_SAMPLES))
 
 
 def _tetrachoric(features: Booleans, cuts: Floats) -> Floats:

@@ -49,7 +49,7 @@ class Vcf:
         alleles = defaultdict(list)
         for record, allele in requests:
             alleles[record].append(allele)
-        for number, record in self._records(lazy=True):
+        for number, record in self._records():
             yield from (_copies(record, allele) for allele in alleles.pop(number, []))
             if not alleles:
                 return

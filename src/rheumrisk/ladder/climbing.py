@@ -12,7 +12,7 @@ from rheumrisk.analyses.validation import subgroup_levels
 from rheumrisk.arrays import Floats
 from rheumrisk.errors import StudyError
 from rheumrisk.evaluation import goodness, measures, roc
-from rheumrisk.evaluation.delong import placements
+from rheumrisk.evaluation.delong import from_placements, placements
 from rheumrisk.evaluation.reclassification import continuous_nri, idi
 from rheumrisk.evaluation.survey import Design
 from rheumrisk.features.terms import term_name
@@ -163,7 +163,9 @@ def _pair_rows(sample: Sample, rungs: list[str]) -> Iterator[dict[str, object]]:
         scores = sample.log_odds[old], sample.log_odds[new]
         risks = list(map(risk_from, scores))
         before, after = (placements(case, score) for score in scores)
-        gain, nri = measures.area(design, case, after - before), continuous_nri(case, *risks)
+        nri, gain = continuous_nri(case, *risks), from_placements(case, after - before)
+        if "cluster" in sample.people:
+            gain = measures.area(design, case, after - before)
         test = (
             sample.fits[new].test_against(sample.fits[old], sample.people.case)
             if sample.fits

@@ -1,5 +1,6 @@
 """Fitting a ladder's rungs, and choosing terms forwards by their IDI."""
 
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import product
@@ -65,7 +66,7 @@ def select_forwards(
     current = fit_rung(people, variables, chosen, scale)
     while True:
         left = [part for part in candidates if part not in chosen]
-        ready = [part for part in left if not any(set(other) < set(part) for other in left)]
+        ready = [part for part in left if not any(Counter(other) < Counter(part) for other in left)]
         trials = {part: fit_rung(people, variables, [*chosen, part], scale) for part in ready}
         gains = {
             part: idi(people.case, current.risk, trial.risk).estimate

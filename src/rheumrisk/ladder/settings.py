@@ -1,5 +1,6 @@
 """The `ladder` section of a study file."""
 
+import re
 from collections.abc import Sequence
 
 from pydantic import Field
@@ -47,10 +48,18 @@ def _parse(formula: str, predictors: Sequence[str], key: str) -> list[Part]:
         ]
     except (FormulaicError, SyntaxError, AttributeError) as error:
         raise StudyError(f"{key}: {str(error).splitlines()[0]}") from None
-    terms = [names for names in terms if names != ["1"]]
+    terms = [
+        [name for each in names for name in _factors(each)] for names in terms if names != ["1"]
+    ]
     for name in (name for names in terms for name in names):
         if name not in predictors:
             raise StudyError(
                 f"{key}: '{name}' is not among the predictors. {suggestion(name, predictors)}"
             )
     return [tuple(map(cohort_name, sorted(names, key=predictors.index))) for names in terms]
+
+
+def _factors(expression: str) -> list[str]:
+    """A name once, or as often as the power in `I(age**2)`."""
+    power = re.fullmatch(r"I\(`?(.+?)`?\s*(?:\*\*|\^)\s*([23])\)", expression)
+    return [power[1]] * int(power[2]) if power else [expression]

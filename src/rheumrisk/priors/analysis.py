@@ -1,6 +1,6 @@
 """The tables of a study with priors from the literature."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
 from functools import partial
 
@@ -92,9 +92,12 @@ def study_priors(
     )
     importance = tuned_forest(x, case, derive_seed(seed, "forest")).feature_importances_
 
+    check = partial(
+        fitting.conflict, x, case, draws["vague", 1], priors["informative", 1], seed=seed
+    )
     tables = {
         "prior_effects": pd.DataFrame(_effect_rows(basis, effects, steps)),
-        "prior_checks": pd.DataFrame(_check_rows(basis, given, effects["vague", 1])),
+        "prior_checks": pd.DataFrame(_check_rows(basis, given, check)),
         "prior_densities": pd.concat(_densities(basis, given, effects)),
         "prior_validation": pd.DataFrame(validation),
         "prior_importances": pd.DataFrame([each.described for each in basis.columns]).assign(
@@ -122,18 +125,29 @@ def _effect_rows(
     for (prior, widened), draws in effects.items():
         for column, step, own in zip(basis.columns, steps, draws.T, strict=True):
             ratios = {name: np.exp(np.quantile(own, level)) for name, level in _QUANTILES.items()}
-            yield {"prior": prior, "widened": widened, **column.described, "per_units": step, **ratios}
+            yield {
+                "prior": prior,
+                "widened": widened,
+                **column.described,
+                "per_units": step,
+                **ratios,
+            }
 
 
 def _check_rows(
-    basis: Basis, given: Mapping[int, PublishedPrior], vague: Floats
+    basis: Basis,
+    given: Mapping[int, PublishedPrior],
+    check: Callable[[int], dict[str, float | bool]],
 ) -> Iterator[dict[str, object]]:
     for position, prior in given.items():
         mean, sd = np.array(prior.normal) * prior.per
         ratios = {
             name: np.exp(value) for name, value in Estimate(mean, sd).columns("odds_ratio").items()
         }
-        found = fitting.conflict(vague[:, position - 1], mean, sd)
+        found = check(position)
+        found["visible_ratio"] = np.exp(
+            found.pop("visible_gap") * prior.per / basis.scale[position - 1]
+        )
         yield {
             **basis.columns[position - 1].described,
             "per_units": prior.per,

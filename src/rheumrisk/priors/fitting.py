@@ -3,17 +3,17 @@
 from collections.abc import Mapping
 
 import numpy as np
-from scipy.special import ndtr
 
-from rheumrisk.arrays import Floats
+from rheumrisk.arrays import Booleans, Floats
 from rheumrisk.errors import StudyError, suggestion
 from rheumrisk.features.basis import Basis
-from rheumrisk.models.logistic import Prior, centred_prior
+from rheumrisk.models.logistic import Prior, centred_prior, risk_from, with_intercept
 from rheumrisk.priors.settings import PublishedPrior
 from rheumrisk.tables.table import plain
 from rheumrisk.variables import cohort_name
 
 CONFLICT_P = 0.05
+SIMULATIONS = 2000
 # The gap, in SDs, that a test at 5% sees four times in five.
 _VISIBLE_GAP = 2.8
 
@@ -41,12 +41,30 @@ def informative_prior(
     return prior
 
 
-def conflict(vague_draws: Floats, mean: float, sd: float) -> dict[str, float | bool]:
-    """Is the prior far from what the data say alone? The p-value is that of their difference.
+def conflict(
+    x: Floats, case: Booleans, vague_draws: Floats, prior: Prior, position: int, seed: int
+) -> dict[str, float | bool]:
+    """Box's check: would data like these arise if this coefficient came from its prior?
 
-    `visible_ratio` is the smallest ratio of odds ratios that this study would usually notice.
+    The other coefficients come from the vague posterior. The statistic is the gap between cases
+    and controls in the part of the predictor that the others do not explain. `visible_gap` is
+    about the smallest error in the coefficient that the check would usually notice.
     """
-    below = float(ndtr((mean - vague_draws) / sd).mean())
-    p = 2 * min(below, 1 - below)
-    visible = float(np.exp(_VISIBLE_GAP * np.hypot(sd, vague_draws.std())))
-    return {"conflict_p": p, "conflict": p < CONFLICT_P, "visible_ratio": visible}
+    random, design = np.random.default_rng(seed), with_intercept(x)
+    draws = vague_draws[random.integers(len(vague_draws), size=SIMULATIONS)]
+    draws[:, position] = random.normal(prior.mean[position], prior.sd[position], SIMULATIONS)
+    log_odds = draws @ design.T
+    for _ in range(12):
+        # Newton's steps to the intercept at which each simulation expects as many cases as were seen.
+        risk = risk_from(log_odds)
+        step = (case.sum() - risk.sum(axis=1)) / (risk * (1 - risk)).sum(axis=1).clip(1e-9)
+        log_odds += step.clip(-2, 2)[:, None]
+    others = np.delete(design, position, axis=1)
+    own = design[:, position] - others @ np.linalg.lstsq(others, design[:, position])[0]
+    outcomes = np.vstack([case, random.random(log_odds.shape) < risk_from(log_odds)])
+    cases = outcomes.sum(axis=1)
+    seen, *simulated = outcomes @ own / (cases * (len(case) - cases)).clip(1)
+    tails = np.less_equal(simulated, seen).sum(), np.greater_equal(simulated, seen).sum()
+    p = min(1.0, 2 * (1 + int(min(tails))) / (1 + SIMULATIONS))
+    visible = _VISIBLE_GAP * np.hypot(prior.sd[position], vague_draws[:, position].std())
+    return {"conflict_p": p, "conflict": p < CONFLICT_P, "visible_gap": float(visible)}

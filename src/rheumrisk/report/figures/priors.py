@@ -60,5 +60,6 @@ def prior_importances(results: Results) -> Figure:
 
 
 def _step(check: pd.Series) -> str:
-    unit = check.unit if isinstance(check.unit, str) else "unit"
-    return f" for {check.per_units:g} {unit}" if check.kind == "number" else ""
+    if check.kind != "number":
+        return ""
+    return theme.with_unit(f" per {check.per_units:g}", check.unit)
