@@ -72,7 +72,8 @@ def search():
         verbose=False,
     )
     theirs, _ = timed(lambda: peer.fit(x, np.r_[data["y_train"], data["y_validation"]]))
-    check = f"best after {PEER_GENERATIONS + 1}: {history[PEER_GENERATIONS][0]:.4f} and {max(peer.history['fitness_max']):.4f}"
+    best = history[PEER_GENERATIONS][0], max(peer.history["fitness_max"])
+    check = "best after {} generations: {:.4f} and {:.4f}".format(PEER_GENERATIONS + 1, *best)
     yield row(
         "search, s",
         "sklearn-genetic-opt, EXTRAPOLATED",
@@ -150,8 +151,10 @@ def famd():
     with tempfile.TemporaryDirectory() as scratch:
         terms.to_csv(path := Path(scratch, "terms.csv"), index=False)
         theirs, first = rscript(
-            f"x <- read.csv('{path}'); two <- sapply(x, function(v) length(unique(v)) == 2); x[two] <- lapply(x[two], factor);"
-            "time <- system.time(f <- FactoMineR::FAMD(x, ncp = 52, graph = FALSE)); cat(time[3], f$eig[1, 1])"
+            f"x <- read.csv('{path}'); two <- sapply(x, function(v) length(unique(v)) == 2);"
+            "x[two] <- lapply(x[two], factor);"
+            "time <- system.time(f <- FactoMineR::FAMD(x, ncp = 52, graph = FALSE));"
+            "cat(time[3], f$eig[1, 1])"
         )
     yield row(
         "FAMD, s",
@@ -174,7 +177,8 @@ def bootstrap():
         pd.DataFrame({"y": y * 1, "score": score}).to_csv(path := Path(scratch, "scores.csv"))
         theirs, low, high = rscript(
             f"x <- read.csv('{path}'); r <- pROC::smooth(pROC::roc(x$y, x$score, quiet = TRUE));"
-            "time <- system.time(ci <- pROC::ci.auc(r, boot.n = 500, progress = 'none')); cat(time[3], ci[1], ci[3])"
+            "time <- system.time(ci <- pROC::ci.auc(r, boot.n = 500, progress = 'none'));"
+            "cat(time[3], ci[1], ci[3])"
         )
     check = "{:.3f}-{:.3f} and {:.3f}-{:.3f}".format(
         *percentile_interval(found.binormal_auc), low, high

@@ -7,6 +7,7 @@ rule check_size:
         touch(SIZE_CHECKED),
     log:
         at("logs/check_size.log"),
+    priority: LEADS_TO_THE_MODEL
     localrule: True
     conda:
         ENVIRONMENT
@@ -44,6 +45,7 @@ rule assign_folds:
         rows=expand(at("{partition}rows.parquet"), partition=FOLDS),
     log:
         at("logs/assign_folds.log"),
+    priority: LEADS_TO_THE_MODEL
     localrule: True
     conda:
         ENVIRONMENT

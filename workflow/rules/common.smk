@@ -1,6 +1,8 @@
 from pathlib import Path
 
 ENVIRONMENT = f"{workflow.basedir}/envs/rheumrisk.yaml"
+# Priorities, so that no long job is left to run alone at the end.
+LEADS_TO_THE_MODEL, TAKES_LONG = 2, 1
 FOLDS = study.partitions[1:]
 SEARCHING = study.searches
 

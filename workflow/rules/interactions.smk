@@ -7,6 +7,7 @@ rule test_interactions:
         **tables("interactions"),
     log:
         at("logs/test_interactions.log"),
+    priority: TAKES_LONG
     conda:
         ENVIRONMENT
     params:
@@ -25,9 +26,10 @@ rule shrink_interactions:
         **tables("interaction_effects", "interaction_risks"),
     log:
         at("logs/shrink_interactions.log"),
+    priority: TAKES_LONG
     conda:
         ENVIRONMENT
-    threads: SAMPLING_THREADS
+    threads: half_of_the_cores
     params:
         **study.settings("posterior", "prior_scale", "seed"),
     script:

@@ -15,9 +15,10 @@ rule fit_model:
         model_diagnostics=at("posterior/model.diagnostics.json"),
     log:
         at("logs/fit_model.log"),
+    priority: LEADS_TO_THE_MODEL
     conda:
         ENVIRONMENT
-    threads: SAMPLING_THREADS
+    threads: half_of_the_cores
     params:
         **study.settings("posterior", "prior_scale", "seed"),
     script:

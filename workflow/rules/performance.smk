@@ -16,6 +16,7 @@ rule predict_paper_models:
         at("predictions/paper.parquet"),
     log:
         at("logs/predict_paper_models.log"),
+    priority: TAKES_LONG
     localrule: True
     conda:
         ENVIRONMENT
@@ -35,6 +36,7 @@ rule refit_selected:
         coefficients=at("{partition}search/coefficients.tsv"),
     log:
         at("logs/{partition}refit_selected.log"),
+    priority: LEADS_TO_THE_MODEL
     localrule: True
     conda:
         ENVIRONMENT
@@ -53,6 +55,7 @@ rule fit_other_models:
         at("{partition}predictions/others.parquet"),
     log:
         at("logs/{partition}fit_other_models.log"),
+    priority: LEADS_TO_THE_MODEL
     conda:
         ENVIRONMENT
     params:
@@ -70,6 +73,7 @@ rule compare_models:
         **tables("comparison"),
     log:
         at("logs/compare_models.log"),
+    priority: LEADS_TO_THE_MODEL
     localrule: True
     conda:
         ENVIRONMENT
@@ -85,6 +89,7 @@ rule measure_performance:
         **tables("performance", "roc"),
     log:
         at("logs/measure_performance.log"),
+    priority: TAKES_LONG
     conda:
         ENVIRONMENT
     params:

@@ -14,9 +14,10 @@ rule sample_posterior:
         at("logs/sample_{fit}.log"),
     wildcard_constraints:
         fit="|".join(BASES),
+    priority: TAKES_LONG
     conda:
         ENVIRONMENT
-    threads: SAMPLING_THREADS
+    threads: half_of_the_cores
     params:
         **study.settings("posterior", "prior_scale", "seed"),
     script:

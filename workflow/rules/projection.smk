@@ -15,6 +15,7 @@ rule project:
         components=at("{partition}projection/components.npz"),
     log:
         at("logs/{partition}project.log"),
+    priority: LEADS_TO_THE_MODEL
     conda:
         ENVIRONMENT
     params:

@@ -28,6 +28,7 @@ rule search_generations:
         GENERATION,
     log:
         at("logs/{partition}search_to_{generation}.log"),
+    priority: LEADS_TO_THE_MODEL
     conda:
         ENVIRONMENT
     threads: search.ranks
@@ -51,6 +52,7 @@ rule select_components:
         basis=at("{partition}search/basis.json"),
     log:
         at("logs/{partition}select_components.log"),
+    priority: LEADS_TO_THE_MODEL
     localrule: True
     conda:
         ENVIRONMENT
