@@ -19,6 +19,7 @@ study = load_study(config, workflow.config_settings.configfiles)
 
 
 include: "workflow/rules/common.smk"
+include: "workflow/rules/choices.smk"
 
 
 for stage in stages(study):

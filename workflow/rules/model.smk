@@ -1,8 +1,3 @@
-def selected_bases(partitions):
-    """What the searches chose, which matters here only if `famd_ga` is recommended."""
-    return expand(rules.select_components.output.basis, partition=partitions if SEARCHING else [])
-
-
 rule fit_model:
     input:
         **tables("comparison"),

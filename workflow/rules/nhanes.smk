@@ -1,19 +1,6 @@
-from rheumrisk.data.addresses import files_in, is_remote
-
 nhanes = study.data.nhanes
 needed = nhanes.catalogue.for_study(nhanes.all_cycles, study.outcome, study.predictors)
 SIMULATED = at("data/simulated")
-
-
-def local_files(wildcards):
-    """The files that are inputs, so that a changed one is read again. Downloads are not."""
-    if nhanes.source == "simulated":
-        return SIMULATED
-    if is_remote(nhanes.source):
-        return []
-    names = [name for cycle in nhanes.all_cycles for name in needed.files(cycle)]
-    with refusing_plainly():
-        return files_in(nhanes.source, names)
 
 
 rule simulate_survey:

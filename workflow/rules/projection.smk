@@ -1,8 +1,3 @@
-def partition_rows(wildcards):
-    """The cohort, with a `split` column that gives each row its role in this partition."""
-    return at(f"{wildcards.partition}rows.parquet") if wildcards.partition else COHORT
-
-
 rule project:
     input:
         rows=partition_rows,

@@ -1,21 +1,6 @@
-from rheumrisk.pipeline.course import course_of
-
 search = study.search
 GENERATION = at("{partition}search/generations/{generation}.json")
 RESCORING = search.fitness == "mode" and search.finalists and study.posterior.method == "stan"
-
-
-def previous_job(wildcards):
-    before = search.job_before(int(wildcards.generation))
-    return expand(GENERATION, partition=wildcards.partition, generation=before) if before else []
-
-
-def course(wildcards):
-    return course_of(study, wildcards.get("partition", "")).model_dump()
-
-
-def finalists_table():
-    return rules.rescore_finalists.output if RESCORING else []
 
 
 # The ranks are no param: the result is the same for any number of them.

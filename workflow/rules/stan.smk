@@ -3,11 +3,6 @@ NEEDS_STAN = STAN if study.posterior.method == "stan" else []
 SAMPLING_THREADS = study.posterior.chains if NEEDS_STAN else 1
 
 
-def half_of_the_cores(wildcards):
-    """The main analysis has several fits, which waste less side by side than each on every core."""
-    return max(1, min(SAMPLING_THREADS, workflow.cores // 2))
-
-
 rule compile_stan:
     output:
         touch(STAN),

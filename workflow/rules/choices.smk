@@ -1,0 +1,43 @@
+# Functions that choose a job's inputs, params or threads. Each runs after its stage's constants are set.
+
+from rheumrisk.data.addresses import files_in, is_remote
+from rheumrisk.pipeline.course import course_of
+
+
+def half_of_the_cores(wildcards):
+    """The main analysis has several fits, which waste less side by side than each on every core."""
+    return max(1, min(SAMPLING_THREADS, workflow.cores // 2))
+
+
+def local_files(wildcards):
+    """The files that are inputs, so that a changed one is read again. Downloads are not."""
+    if nhanes.source == "simulated":
+        return SIMULATED
+    if is_remote(nhanes.source):
+        return []
+    names = [name for cycle in nhanes.all_cycles for name in needed.files(cycle)]
+    with refusing_plainly():
+        return files_in(nhanes.source, names)
+
+
+def partition_rows(wildcards):
+    """The cohort, with a `split` column that gives each row its role in this partition."""
+    return at(f"{wildcards.partition}rows.parquet") if wildcards.partition else COHORT
+
+
+def previous_job(wildcards):
+    before = search.job_before(int(wildcards.generation))
+    return expand(GENERATION, partition=wildcards.partition, generation=before) if before else []
+
+
+def course(wildcards):
+    return course_of(study, wildcards.get("partition", "")).model_dump()
+
+
+def finalists_table():
+    return rules.rescore_finalists.output if RESCORING else []
+
+
+def selected_bases(partitions):
+    """What the searches chose, which matters here only if `famd_ga` is recommended."""
+    return expand(rules.select_components.output.basis, partition=partitions if SEARCHING else [])
