@@ -184,3 +184,8 @@ def test_a_pgs_id_is_downloaded_once_and_a_wrong_file_never_kept(genetics, serve
     first, again = (read_weights("pgs000195", Matching(catalog=server.url)) for _ in range(2))
     pd.testing.assert_frame_equal(first.table, again.table)
     assert (first.name, len(first.table), server.requests) == ("PGS000195", 96, 1)
+
+
+def test_weights_that_name_no_variant_are_refused_with_that_cause(files):
+    with pytest.raises(StudyError, match="needs an ID"):
+        read_weights(str(files("w.csv", "effect_allele,other_allele,OR\nA,G,1.2\n")), Matching())

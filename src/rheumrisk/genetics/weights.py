@@ -86,7 +86,8 @@ def read_weights(source: str, matching: Matching, column: str | None = None) -> 
     )
     found.loc[found.other.str.contains("[/,]"), "other"] = ""
     found[BY_COPIES] = _by_copies(table, column, about.get("weight_type", ""))
-    if ((found.id == "") & (found.effect == "") & found.pos.isna()).any():
+    # An HLA allele may go by its effect allele alone, but A, C, G or T names nothing.
+    if ((found.id == "") & found.pos.isna() & found.effect.str.fullmatch("(?i)[ACGT]*")).any():
         raise StudyError(f"{path.name}: each weight needs an ID, or a chromosome and position.")
     if (bad := found.frequency.notna() & ~found.frequency.between(0, 1)).any():
         raise table.fault(str(_header(table, "frequency")), bad, "is not a frequency from 0 to 1.")
