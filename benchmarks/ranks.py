@@ -11,6 +11,7 @@ from common import BIN, real_components, show, simulated_components, timed
 
 from rheumrisk.pipeline.course import Course
 from rheumrisk.pipeline.search_job import LOCAL_LAUNCHER, LOCAL_TRANSPORT, ONE_THREAD, fitness_of
+from rheumrisk.search import ModeFitness
 from rheumrisk.search.genetic import SearchState, evolve, one_by_one
 from rheumrisk.search.settings import Genetics
 
@@ -22,7 +23,7 @@ CASES = {
 
 
 def as_rank(path, genetics, generations, ranks):
-    """Print the search's seconds, its best score and how many subsets it scored."""
+    """Print the search's seconds, best score, subsets scored and chunk size."""
     data = dict(np.load(path))
     fitness = fitness_of(Course(genetics=genetics, prior_scale=2.5, seed=1), data, genetics.fitness)
     fitness(np.ones((1, fitness.columns), dtype=bool))
@@ -32,7 +33,7 @@ def as_rank(path, genetics, generations, ranks):
         seconds, _ = timed(
             lambda: list(evolve(state, genetics, generations, score, fitness.chunk_size))
         )
-        print(seconds, state.history[-1][0], len(state.memory))
+        print(seconds, state.history[-1][0], len(state.memory), fitness.chunk_size)
 
     if ranks == 1:
         return search(one_by_one(fitness))
@@ -67,6 +68,22 @@ def launch(ranks, *arguments):
     return [float(word) for word in output.split()]
 
 
+def foretold(rows, exchange_seconds):
+    """The most that more ranks can gain on a whole search of the real components."""
+    fitness = ModeFitness(**real_components())
+    state = SearchState.start(fitness.columns, Genetics(), 1)
+    list(evolve(state, Genetics(), 200, one_by_one(fitness), fitness.chunk_size))
+    _, new = np.unique([each.generation for each in state.memory.values()], return_counts=True)
+    for row in rows:
+        chunks, each = np.ceil(new / row["chunk"]), row["one_rank_s"] / row["subsets"]
+        trip = each * new / chunks + exchange_seconds
+        gains = {
+            ranks: each * new.sum() / (np.ceil(chunks / ranks) * trip).sum()
+            for ranks in (2, 4, 8, 16, 32, 64, 128)
+        }
+        yield {"fitness": row["fitness"], "new_a_generation": new.sum() / 200, **gains}
+
+
 def main():
     rows = []
     for name, (make, genetics, generations) in CASES.items():
@@ -79,13 +96,16 @@ def main():
                 "fitness": name,
                 "generations": generations,
                 "subsets": found[1][2],
+                "chunk": found[1][3],
                 "one_rank_s": found[1][0],
                 "two_ranks_s": found[2][0],
                 "speed_up": found[1][0] / found[2][0],
             }
         )
     show("MPI ranks, start-up left out", rows)
-    show("A chunk's round trip", [{"milliseconds": 1000 * launch(2, "exchange")[0]}])
+    (trip,) = launch(2, "exchange")
+    show("A chunk's round trip", [{"milliseconds": 1000 * trip}])
+    show("Speed-up by ranks, CALCULATED", list(foretold(rows, trip)))
 
 
 if __name__ == "__main__":
