@@ -41,8 +41,14 @@ def refusing_plainly() -> Iterator[None]:
 
 
 def load_study(config: Mapping[str, Any], files: Sequence[Path]) -> Study:
-    # Snakemake says these before every job, even when asked to be quiet.
-    chatter = ("Select jobs to execute", "Execute ")
+    # Snakemake says these even when asked to be quiet.
+    chatter = (
+        "Select jobs",
+        "Execute ",
+        "Touching output",
+        "Using shell",
+        "Conda environments: ig",
+    )
     logging.getLogger("snakemake.logging").addFilter(
         lambda line: not str(line.msg).startswith(chatter)
     )
