@@ -4,6 +4,7 @@ from rheumrisk.pipeline import run
 from rheumrisk.pipeline.snakefile import (
     input_files,
     load_study,
+    quote_interpreter,
     refusing_plainly,
     slurm_job_name,
     stages,
@@ -16,6 +17,7 @@ if not workflow.config_settings.configfiles:
 
 
 study = load_study(config, workflow.config_settings.configfiles)
+quote_interpreter()
 
 
 include: "workflow/rules/common.smk"

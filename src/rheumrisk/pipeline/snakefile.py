@@ -2,11 +2,14 @@
 
 import logging
 import os
+import shlex
 import sys
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
+
+from snakemake.script import PythonScript
 
 from rheumrisk.config import Study, parse_study, read_settings
 from rheumrisk.config.study import SIMULATED
@@ -38,6 +41,16 @@ def refusing_plainly() -> Iterator[None]:
     except (StudyError, OSError) as error:
         print(f"Error: {error}", file=sys.stderr, flush=True)
         os._exit(2)
+
+
+def quote_interpreter() -> None:
+    """Snakemake leaves Python's path unquoted, so no script would start from a folder with a space."""
+    if shlex.quote(sys.executable) != sys.executable:
+        scripts: Any = PythonScript
+        execute = scripts._execute_cmd
+        scripts._execute_cmd = lambda script, command, **parts: execute(
+            script, command.replace("{py_exec}", "{py_exec:q}"), **parts
+        )
 
 
 def load_study(config: Mapping[str, Any], files: Sequence[Path]) -> Study:
