@@ -145,7 +145,7 @@ def famd():
     terms = terms.loc[:, terms.nunique() > 1]
     ours, found = timed(lambda: FAMD(52).fit(terms), 3)
     mixed = terms.astype(dict.fromkeys(terms.columns[terms.nunique() == 2], "category"))
-    theirs, peer = timed(lambda: prince.FAMD(52, random_state=0).fit(mixed), 3)
+    theirs, peer = timed(lambda: prince.FAMD(n_components=52, random_state=0).fit(mixed), 3)
     gap = np.abs(peer.eigenvalues_[:20] / found.eigenvalues_[:20] - 1).max()
     yield row("FAMD, s", "prince", ours, theirs, f"20 eigenvalues within {gap:.0e}")
     with tempfile.TemporaryDirectory() as scratch:
