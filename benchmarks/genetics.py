@@ -98,7 +98,9 @@ def association(snps, people):
     )
     theirs, fits = timed(
         lambda: [
-            sm.Logit(case, sm.add_constant(row.astype(float)), missing="drop").fit(disp=0).params[1]
+            sm.Logit(case * 1.0, sm.add_constant(row.astype(float)), missing="drop")
+            .fit(disp=0)
+            .params[1]
             for row in copies[:200]
         ]
     )

@@ -19,7 +19,8 @@ def as_frame(estimator: Any, X: Any, fitting: bool) -> pd.DataFrame:
         fewest = 2 if fitting else 1
         values = validate_data(estimator, X, reset=fitting, dtype=float, ensure_min_samples=fewest)
     unnamed = [f"x{index}" for index in range(estimator.n_features_in_)]
-    frame = pd.DataFrame(values).set_axis(getattr(estimator, "feature_names_in_", unnamed), axis=1)
+    names = getattr(estimator, "feature_names_in_", unnamed)
+    frame = pd.DataFrame(values, copy=False).set_axis(names, axis=1)
     if frame.isna().any(axis=None):
         raise ValueError(f"Input X contains NaN, in '{frame.columns[frame.isna().any()][0]}'.")
     return frame

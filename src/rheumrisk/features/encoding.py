@@ -100,7 +100,8 @@ def infer_variables(frame: pd.DataFrame) -> list[Variable]:
     for name, values in frame.items():
         name = str(name)
         if pd.api.types.is_numeric_dtype(values):
-            binary = values.dropna().isin((0, 1)).all()
+            x = values.to_numpy(float, na_value=np.nan)
+            binary = ((x == 0) | (x == 1) | np.isnan(x)).all()
             variables.append(Variable(name=name, label=name, kind="binary" if binary else "number"))
         else:
             counts = values.dropna().astype(str).value_counts().sort_index()

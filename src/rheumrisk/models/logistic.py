@@ -112,8 +112,9 @@ def fit_mode(
 def _rough_start(
     design: Floats, y: Floats, prior: Prior, weight: Floats | float, offset: Floats | float
 ) -> Floats:
-    """The mode on every eighth row, if those are plenty: it saves half of the steps on them all."""
+    """The mode on every eighth row if those are plenty, or else the overall odds. Each saves steps."""
     if min(y[::8].sum(), (1 - y[::8]).sum()) < 10 * design.shape[1]:
-        return np.zeros(design.shape[1])
+        intercept = np.log((y.sum() + 1) / ((1 - y).sum() + 1)) - np.mean(offset)
+        return np.append(intercept, np.zeros(design.shape[1] - 1))
     weights, offsets = (np.broadcast_to(values, len(y))[::8] for values in (weight, offset))
     return fit_mode(np.ascontiguousarray(design[::8]), y[::8], prior, weights, offsets).coefficients
