@@ -1,6 +1,7 @@
 """The frame around each job's script: its log, its place in the run, and errors in plain words."""
 
 import errno
+import gc
 import logging
 import sys
 from collections.abc import Iterator
@@ -17,6 +18,8 @@ log = logging.getLogger("rheumrisk")
 @contextmanager
 def job(log_path: object, announce: bool = True) -> Iterator[None]:
     """Run a job's work. BLAS gets one thread, so that no result depends on the cores granted."""
+    # The collector would walk every imported object again, which costs a short job a fifth of its time.
+    gc.freeze()
     console, file = logging.StreamHandler(), logging.FileHandler(str(log_path))
     console.setLevel(logging.INFO)
     file.setFormatter(logging.Formatter("%(asctime)s %(message)s"))
