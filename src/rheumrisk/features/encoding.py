@@ -63,7 +63,7 @@ def encode(frame: pd.DataFrame, columns: Sequence[Column]) -> Floats:
     for index, column in enumerate(columns):
         variable = column.variable
         if column.level is None:
-            matrix[:, index] = frame[variable.name]
+            matrix[:, index] = frame[variable.name].to_numpy()
         else:
             matrix[:, index] = levels[variable.name] == list(variable.levels).index(column.level)
     if not np.isfinite(matrix).all():
@@ -100,8 +100,9 @@ def infer_variables(frame: pd.DataFrame) -> list[Variable]:
     for name, values in frame.items():
         name = str(name)
         if pd.api.types.is_numeric_dtype(values):
-            x = values.to_numpy(float, na_value=np.nan)
-            binary = ((x == 0) | (x == 1) | np.isnan(x)).all()
+            x = values.to_numpy(float)
+            # Most numbers give themselves away in their first rows.
+            binary = all(((v == 0) | (v == 1) | np.isnan(v)).all() for v in (x[:50], x))
             variables.append(Variable(name=name, label=name, kind="binary" if binary else "number"))
         else:
             counts = values.dropna().astype(str).value_counts().sort_index()
