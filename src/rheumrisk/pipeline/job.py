@@ -18,7 +18,7 @@ log = logging.getLogger("rheumrisk")
 @contextmanager
 def job(log_path: object, announce: bool = True) -> Iterator[None]:
     """Run a job's work. BLAS gets one thread, so that no result depends on the cores granted."""
-    # The collector would walk every imported object again, which costs a short job a fifth of its time.
+    # Spares the collector from walking every imported object again, above all at exit.
     gc.freeze()
     console, file = logging.StreamHandler(), logging.FileHandler(str(log_path))
     console.setLevel(logging.INFO)
