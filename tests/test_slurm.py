@@ -1,21 +1,24 @@
 """The demo on a real Slurm cluster, which `.ci/slurm start` provides."""
 
+import re
 import subprocess
+import time
+from contextlib import suppress
 
 import pytest
 from running import ROOT, kill_all, rheumrisk, search_result, start, wait_until, write_study
 
 pytestmark = pytest.mark.cluster
 
-# Long enough to be caught in the middle.
-SEARCH = {
-    "population": 500,
-    "mutation": 1,
-    "generations": 800,
-    "generations_per_job": 400,
-    "finalists": 2,
-}
+# No machine finishes this before the test has interrupted it.
+ENDLESS = 100_000
 CLUSTER = "--profile", ROOT / "profiles/slurm", "--slurm-init-seconds-before-status-checks", 1
+
+
+def study_of(folder, generations, jobs, ranks):
+    search = {"population": 500, "mutation": 1, "finalists": 2, "ranks": ranks}
+    search |= {"generations": generations, "generations_per_job": -(-generations // jobs)}
+    return write_study(folder, search=search, terms={"order": 2})
 
 
 def searches(states="RUNNING"):
@@ -25,41 +28,61 @@ def searches(states="RUNNING"):
     return [row[:3] for row in rows if "search_generations" in row[3] and "folds" not in row[3]]
 
 
-def last_save(folder):
-    return max(
-        (path.stat().st_mtime for path in folder.glob("out/search/checkpoints/*.npz")), default=0
-    )
+def next_to_save(folder):
+    """The job that is running when the search next saves a checkpoint."""
+    since = time.time()
+
+    def saved():
+        # A save renames the file before it.
+        with suppress(FileNotFoundError):
+            files = folder.glob("out/search/checkpoints/*.npz")
+            return any(path.stat().st_mtime > since for path in files)
+
+    wait_until(saved, seconds=600)
+    (job,) = searches()
+    return job
 
 
-def test_a_cancelled_and_a_killed_run_end_as_an_undisturbed_local_one(tmp_path_factory):
+def preempt(job):
+    """Requeue a job as a scheduler does: it starts again under the same id, on the same node."""
+    node = subprocess.check_output(["squeue", "-h", f"--job={job}", "--format=%N"], text=True)
+    subprocess.run(["scontrol", "requeuehold", job], check=True)
+    wait_until(lambda: searches("PENDING") and not searches("COMPLETING"))
+    # A node refuses a job in the second in which it killed it.
+    time.sleep(2)
+    settings = f"JobId={job}", f"ReqNodeList={node.strip()}", "StartTime=now"
+    subprocess.run(["scontrol", "update", *settings], check=True)
+    subprocess.run(["scontrol", "release", job], check=True)
+
+
+def test_a_preempted_cancelled_and_killed_run_ends_as_an_undisturbed_local_one(tmp_path_factory):
     cluster, local = tmp_path_factory.mktemp("cluster"), tmp_path_factory.mktemp("local")
-    shared = {"terms": {"order": 2}}
-    study = write_study(cluster, search=SEARCH | {"ranks": 2}, **shared)
+    study = study_of(cluster, ENDLESS, jobs=1, ranks=2)
     arguments = "-s", ROOT / "Snakefile", *CLUSTER, "--configfile", study
 
     first = start(cluster, "snakemake", "search", *arguments)
     try:
-        wait_until(lambda: last_save(cluster), seconds=600)
-        ((cancelled, cpus, _),) = searches()
+        cancelled, cpus, name = next_to_save(cluster)
         assert cpus == "2"
+        preempt(cancelled)
+        assert next_to_save(cluster)[0] == cancelled
         subprocess.run(["scancel", cancelled], check=True)
-        ((retry, _, name),) = wait_until(
-            lambda: [job for job in searches() if job[0] != cancelled], 300
-        )
-        # Frozen, the job outlives its killed run for as long as the test needs.
-        saved = last_save(cluster)
-        wait_until(lambda: last_save(cluster) > saved)
-        subprocess.run(["scontrol", "suspend", retry], check=True)
+        wait_until(lambda: searches("CANCELLED"))
+        left_over, *_ = next_to_save(cluster)
     finally:
         kill_all(first)
-    assert "Continuing the search" in (cluster / "out/logs/search_to_400.log").read_text()
+    assert "Continuing the search" in (cluster / f"out/logs/search_to_{ENDLESS}.log").read_text()
 
+    # Frozen, the job outlives its killed run without getting further.
+    subprocess.run(["scontrol", "suspend", left_over], check=True)
+    done = int(re.search(r"Search: generation (\d+)", rheumrisk(cluster, "status", study))[1])
+    study = study_of(cluster, done + 100, jobs=2, ranks=2)
     output = rheumrisk(cluster, "run", study, *CLUSTER, timeout=3000)
     assert "Cancelling the interrupted run's Slurm jobs" in output
-    assert {cancelled, retry} <= {job[0] for job in searches("CANCELLED") if job[2] == name}
+    assert {cancelled, left_over} == {job[0] for job in searches("CANCELLED") if job[2] == name}
     assert (cluster / "out/report.html").exists()
 
-    rheumrisk(local, "run", write_study(local, search=SEARCH, **shared))
+    rheumrisk(local, "run", study_of(local, done + 100, jobs=1, ranks=1))
     assert search_result(cluster / "out") == search_result(local / "out")
     for path in local.glob("out/tables/*.tsv"):
         assert path.read_bytes() == (cluster / path.relative_to(local)).read_bytes(), path.name

@@ -36,6 +36,9 @@ LOCAL_TRANSPORT = {
         ("FI_TCP_IFACE", "FI_SOCKETS_IFACE"), "lo0" if sys.platform == "darwin" else "lo"
     ),
 }
+# MPICH names a node's shared memory after the job, and a killed rank leaves it behind. A requeued
+# job has the same name, and would fail on what it found there.
+UNSHARED_MEMORY = {"MPIR_CVAR_NOLOCAL": "1"}
 ONE_THREAD = dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"), "1")
 SECONDS_BETWEEN_SAVES = 2.0
 
@@ -76,7 +79,8 @@ def run_search_job(task: SearchJob, launcher: str = LOCAL_LAUNCHER) -> None:
         raise StudyError(
             f"The MPI launcher '{program}' was not found. Set the mpi_launcher resource."
         )
-    environment = os.environ | ONE_THREAD | (LOCAL_TRANSPORT if launcher == LOCAL_LAUNCHER else {})
+    environment = os.environ | ONE_THREAD | UNSHARED_MEMORY
+    environment |= LOCAL_TRANSPORT if launcher == LOCAL_LAUNCHER else {}
     rank = [sys.executable, "-m", __name__, task.model_dump_json()]
     command = [found, *options, "-n", str(task.ranks), *rank]
     done = subprocess.run(command, env=environment, stdin=subprocess.DEVNULL, check=False)
