@@ -1,14 +1,7 @@
 # rheumrisk: from survey files to a report. Each stage's rule file ends with its target.
 
-from rheumrisk.pipeline import run
-from rheumrisk.pipeline.snakefile import (
-    input_files,
-    load_study,
-    quote_interpreter,
-    refusing_plainly,
-    slurm_job_name,
-    stages,
-)
+from rheumrisk.pipeline import forking, run, workarounds
+from rheumrisk.pipeline.snakefile import input_files, load_study, refusing_plainly, stages
 
 # A study file replaces the main study. Snakemake would merge the two.
 if not workflow.config_settings.configfiles:
@@ -17,7 +10,8 @@ if not workflow.config_settings.configfiles:
 
 
 study = load_study(config, workflow.config_settings.configfiles)
-quote_interpreter()
+workarounds.drop_chatter()
+workarounds.quote_interpreter()
 
 
 include: "workflow/rules/common.smk"
@@ -31,7 +25,8 @@ for stage in stages(study):
 
 onstart:
     with refusing_plainly():
-        run.begin_run(study.results, slurm_job_name(workflow))
+        run.begin_run(study.results, workarounds.slurm_job_name(workflow))
+    forking.fork_local_jobs(workarounds.count_local_jobs(workflow))
 
 
 onsuccess:

@@ -16,6 +16,7 @@ from rheumrisk import search
 from rheumrisk.errors import StudyError
 from rheumrisk.files import write_atomically
 from rheumrisk.pipeline.course import Course
+from rheumrisk.pipeline.forking import ONE_THREAD
 from rheumrisk.pipeline.job import job
 from rheumrisk.pipeline.run import stop_if_replaced
 from rheumrisk.progress import Progress
@@ -39,7 +40,6 @@ LOCAL_TRANSPORT = {
 # MPICH names a node's shared memory after the job, and a killed rank leaves it behind. A requeued
 # job has the same name, and would fail on what it found there.
 UNSHARED_MEMORY = {"MPIR_CVAR_NOLOCAL": "1"}
-ONE_THREAD = dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"), "1")
 SECONDS_BETWEEN_SAVES = 2.0
 
 log = logging.getLogger("rheumrisk.search")

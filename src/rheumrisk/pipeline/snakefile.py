@@ -1,15 +1,11 @@
 """What the Snakefile needs before any job starts."""
 
-import logging
 import os
-import shlex
 import sys
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
-
-from snakemake.script import PythonScript
 
 from rheumrisk.config import Study, parse_study, read_settings
 from rheumrisk.config.study import SIMULATED
@@ -43,28 +39,7 @@ def refusing_plainly() -> Iterator[None]:
         os._exit(2)
 
 
-def quote_interpreter() -> None:
-    """Snakemake leaves Python's path unquoted, so no script would start from a folder with a space."""
-    if shlex.quote(sys.executable) != sys.executable:
-        scripts: Any = PythonScript
-        execute = scripts._execute_cmd
-        scripts._execute_cmd = lambda script, command, **parts: execute(
-            script, command.replace("{py_exec}", "{py_exec:q}"), **parts
-        )
-
-
 def load_study(config: Mapping[str, Any], files: Sequence[Path]) -> Study:
-    # Snakemake says these even when asked to be quiet.
-    chatter = (
-        "Select jobs",
-        "Execute ",
-        "Touching output",
-        "Using shell",
-        "Conda environments: ig",
-    )
-    logging.getLogger("snakemake.logging").addFilter(
-        lambda line: not str(line.msg).startswith(chatter)
-    )
     with refusing_plainly():
         for file in files:
             # Snakemake's reader lets a repeated key through.
@@ -114,8 +89,3 @@ def _existing(path: str) -> list[str]:
         beside = {".bed": (".bim", ".fam"), ".pgen": (".pvar", ".psam")}.get(main.suffix, ())
         return [str(each) for each in (main, *map(main.with_suffix, beside)) if each.is_file()]
     raise StudyError(f"There is no file {path}. Relative paths start at {Path.cwd()}.")
-
-
-def slurm_job_name(workflow: Any) -> str | None:
-    """The name that the Slurm executor gives to every job of this run; None for other executors."""
-    return getattr(workflow.scheduler._executor, "run_uuid", None)

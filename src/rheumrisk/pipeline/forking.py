@@ -1,0 +1,93 @@
+"""Start each local job as a fork of one process that has the libraries loaded.
+
+Imports take one to three seconds, which is longer than most jobs' own work. Each job is still a
+process of its own. Jobs on a cluster, or in another environment, start in Snakemake's usual way.
+"""
+
+import multiprocessing
+import os
+import runpy
+import sys
+import tempfile
+import threading
+import traceback
+from contextlib import suppress
+from multiprocessing import connection, forkserver
+from subprocess import CalledProcessError
+from typing import Any, NoReturn
+
+ONE_THREAD = dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"), "1")
+
+# The modules that repay their loading in a run of at least so many local jobs.
+WORTH_LOADING = {
+    4: [
+        "snakemake.cli",
+        "pyarrow.dataset",
+        "scipy.special",
+        "rheumrisk.config",
+        "rheumrisk.pipeline.job",
+        "rheumrisk.report.theme",
+        "matplotlib.backends.backend_svg",
+        __name__,
+    ],
+    16: [
+        "rheumrisk.models.posterior",
+        "rheumrisk.models.rivals",
+        "rheumrisk.models.stan",
+        "rheumrisk.search.mode_fitness",
+        "rheumrisk.evaluation.roc",
+    ],
+}
+
+# Starting a process also collects the exit codes of the others, which can be read only once.
+_CHILDREN = threading.Lock()
+
+
+def fork_local_jobs(count: int) -> None:
+    """Call once, in the run's main process, with the number of jobs that it will run itself."""
+    from snakemake.script import PythonScript
+
+    modules = [name for jobs, names in WORTH_LOADING.items() if count >= jobs for name in names]
+    if not modules:
+        return
+    os.environ.update(ONE_THREAD)
+    forkserver.set_forkserver_preload(modules)
+    # The server's socket cannot be made under a very long TMPDIR.
+    with suppress(OSError):
+        forkserver.ensure_running()
+        scripts: Any = PythonScript
+        usual = scripts.execute_script
+
+        def execute(script: Any, path: str, edit: bool = False) -> None:
+            if script.conda_env or script.container_img or script.env_modules:
+                usual(script, path, edit)
+            else:
+                _run_in_a_fork(path, script.resources.tmpdir)
+
+        scripts.execute_script = execute
+
+
+def _run_in_a_fork(path: str, tmpdir: str) -> None:
+    process = multiprocessing.get_context("forkserver").Process(target=_run, args=(path, tmpdir))
+    with _CHILDREN:
+        process.start()
+    connection.wait([process.sentinel])
+    with _CHILDREN:
+        code = process.exitcode
+        process.close()
+    if code:
+        raise CalledProcessError(code, path)
+
+
+def _run(path: str, tmpdir: str) -> NoReturn:
+    os.environ["TMPDIR"] = tempfile.tempdir = tmpdir
+    code = 1
+    try:
+        runpy.run_path(path, run_name="__main__")
+        code = 0
+    except Exception:
+        traceback.print_exc()
+    finally:
+        sys.stderr.flush()
+        # A normal return would wait for Stan's workers, which end only when this process has.
+        os._exit(code)
