@@ -1,3 +1,6 @@
+import tempfile
+from pathlib import Path
+
 import numpy as np
 import pytest
 
@@ -54,7 +57,7 @@ def test_laplace_agrees_with_stan_on_many_skewed_columns(logistic_data):
 
 
 @needs_stan
-def test_a_seed_fixes_each_chain_whatever_the_cores_and_nothing_is_cached(logistic_data):
+def test_a_seed_fixes_each_chain_whatever_the_cores_and_nothing_is_left(logistic_data, monkeypatch):
     import httpstan.cache
 
     from rheumrisk.models import stan
@@ -68,6 +71,10 @@ def test_a_seed_fixes_each_chain_whatever_the_cores_and_nothing_is_cached(logist
 
     # Only if the chains are told apart rightly is the first of three the same as one alone.
     assert (chains(3, cores=2)[0] == chains(1, cores=1)[0]).all()
+    with tempfile.TemporaryDirectory() as scratch:
+        monkeypatch.setattr(tempfile, "tempdir", scratch)
+        chains(2, cores=1)
+        assert not list(Path(scratch).iterdir())
     assert not list(httpstan.cache.model_directory(stan._built(4).model_name).glob("fits/*"))
 
 

@@ -13,7 +13,7 @@ import tempfile
 import threading
 from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
 from contextlib import redirect_stderr, redirect_stdout
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
 from typing import Any
 from unittest import mock
@@ -34,10 +34,11 @@ PROGRAM = Path(__file__).with_name("logistic.stan").read_text()
 # A window of no length never ends, so that only the step size is adapted.
 _FIXED_METRIC = {"init_buffer": 0, "window": 0, "term_buffer": 0}
 EFFORTS: list[dict[str, float]] = [
-    # On a near-normal posterior, two paths of three steps mix the tails better than one of seven.
-    {"num_warmup": 60, "delta": 0.7, "max_depth": 2, "num_thin": 2, **_FIXED_METRIC},
-    {"num_warmup": 150, "delta": 0.9, "num_thin": 1, **_FIXED_METRIC},
-    {"num_warmup": 1000, "delta": 0.99, "num_thin": 1},
+    # On a near-normal posterior, three long steps cross it. A high gamma holds the step near its
+    # first guess, as so short a warm-up would otherwise leave each chain with a noisy one.
+    {"num_warmup": 20, "delta": 0.65, "gamma": 2, "max_depth": 2, **_FIXED_METRIC},
+    {"num_warmup": 150, "delta": 0.9, **_FIXED_METRIC},
+    {"num_warmup": 1000, "delta": 0.99},
 ]
 
 # PyStan runs on one thread of its own. That gives it an event loop, which it lacks in a notebook.
@@ -91,7 +92,8 @@ def sample(
 ) -> tuple[Floats, Booleans]:
     """Coefficients by chain and draw, and which draws diverged. `effort` indexes `EFFORTS`."""
     compile_program()
-    settings = EFFORTS[effort] | {"num_samples": draws * EFFORTS[effort]["num_thin"]}
+    # Stan's adaptation is drawn towards ten times the step that it is given.
+    settings = EFFORTS[effort] | {"num_samples": draws, "stepsize": _step(design.shape[1]) / 10}
     data = _data(design, y, prior, mode.coefficients, mode.root)
     call, workers = httpstan.services_stub.call, start_workers(min(cores, chains))
     fits: dict[str, bytes] = {}
@@ -101,8 +103,12 @@ def sample(
         return model.sample(num_chains=chains, **settings)
 
     # The data go straight to the chains, as JSON would cost more than sampling a small model.
-    # Fits stay in memory, as httpstan's cache would keep each for ever.
+    # Fits stay in memory, and sockets in a folder of their own: httpstan would keep both for ever.
     with (
+        tempfile.TemporaryDirectory(prefix="") as sockets,
+        mock.patch(
+            "httpstan.services_stub.tempfile.mkstemp", partial(tempfile.mkstemp, dir=sockets)
+        ),
         mock.patch("httpstan.services_stub.call", lambda *a, **k: call(*a, **k | {"data": data})),
         mock.patch("httpstan.services_stub.executor", workers),
         mock.patch("httpstan.cache.dump_fit", lambda fit, name: fits.update({name: fit})),
@@ -122,6 +128,11 @@ def sample(
         return np.asarray(fit[name]).reshape(-1, draws, chains).transpose(2, 1, 0)
 
     return mode.coefficients + by_chain("z") @ mode.root.T, by_chain("divergent__")[..., 0] > 0
+
+
+def _step(width: int) -> float:
+    """The best leapfrog step on a standard normal falls as the fourth root of its dimension."""
+    return min(0.9, 1.9 / width**0.25)
 
 
 def _data(design: Floats, y: Booleans, prior: Prior, mode: Floats, root: Floats) -> dict[str, Any]:
