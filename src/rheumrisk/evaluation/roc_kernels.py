@@ -6,7 +6,7 @@ import numpy as np
 from numba import njit
 from scipy.special import ndtri
 
-from rheumrisk.arrays import Booleans, Floats, Integers
+from rheumrisk.arrays import Floats, Integers
 
 
 def probit_table(count: int) -> Floats:
@@ -44,38 +44,6 @@ def running_counts(controls: Floats, cases: Floats, below: Integers) -> int:
     return int(np.int64(points))
 
 
-@njit(cache=True, nogil=True, error_model="numpy")
-def untied_running_counts(controls: Floats, cases: Floats, below: Integers) -> int:
-    """`running_counts` for scores that have no ties, in which only the cases need be sorted.
-
-    A grid over the cases' range finds each control's place among them in about one step.
-    """
-    one, bins = np.uint32(1), 8 * len(cases)
-    low, scale = cases[0], np.float32(bins / max(cases[-1] - cases[0], 1e-30))
-    cases_before = np.zeros(bins + 2, np.uint32)
-    for score in cases:
-        cases_before[np.uint32(min((score - low) * scale, bins)) + one] += one
-    cases_before = np.cumsum(cases_before).astype(np.uint32)
-    bounded, between = np.append(cases, np.float32(np.inf)), np.zeros(len(cases) + 1, np.uint32)
-    for score in controls:
-        place = cases_before[np.uint32(min(max((score - low) * scale, 0), bins))]
-        place += bounded[place] < score
-        while bounded[place] < score:
-            place += one
-        between[place] += one
-    points = np.uint64(0)
-    below[1, : len(controls) + len(cases)] = 0
-    for count in between[:-1]:
-        points += count
-        below[1, points] = 1
-        points += one
-    passed = 0
-    for point in range(len(controls) + len(cases)):
-        passed += below[1, point]
-        below[0, point], below[1, point] = point + 1 - passed, passed
-    return len(controls) + len(cases)
-
-
 @njit(cache=True, nogil=True)
 def empirical_area(controls: Integers, cases: Integers) -> float:
     """The share of case-control pairs that are in the right order, a tie counting a half."""
@@ -105,7 +73,13 @@ def binormal_line(
         sum_y += y
         sum_xx += x * x
         sum_xy += x * y
-    points = end - first
+    return least_squares(end - first, sum_x, sum_y, sum_xx, sum_xy)
+
+
+@njit(cache=True, nogil=True)
+def least_squares(
+    points: int, sum_x: float, sum_y: float, sum_xx: float, sum_xy: float
+) -> tuple[float, float]:
     slope = (sum_xy - sum_x * sum_y / points) / (sum_xx - sum_x * sum_x / points)
     return (sum_y - slope * sum_x) / points, slope
 
@@ -113,29 +87,6 @@ def binormal_line(
 @njit(cache=True, nogil=True)
 def binormal_area(intercept: float, slope: float) -> float:
     return 0.5 * math.erfc(-intercept / math.sqrt(2 * (1 + slope * slope)))
-
-
-@njit(cache=True, nogil=True)
-def search_scores(
-    scores: Floats, tied: Booleans, control_probits: Floats, case_probits: Floats
-) -> Floats:
-    """The smoothed AUC of each row, or the empirical one where there is no line.
-
-    A row holds the controls' scores, sorted if it may have ties, and then the cases', sorted.
-    """
-    areas = np.empty(len(scores))
-    below = np.empty((2, scores.shape[1]), dtype=np.int32)
-    controls = len(control_probits) - 1
-    end = controls + len(case_probits) - 1
-    for row in range(len(scores)):
-        classes = scores[row, :controls], scores[row, controls:end]
-        points = (
-            running_counts(*classes, below) if tied[row] else untied_running_counts(*classes, below)
-        )
-        counts = below[0, :points], below[1, :points]
-        intercept, slope = binormal_line(*counts, control_probits, case_probits)
-        areas[row] = empirical_area(*counts) if np.isnan(slope) else binormal_area(intercept, slope)
-    return areas
 
 
 @njit(cache=True, nogil=True)

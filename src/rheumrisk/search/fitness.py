@@ -6,8 +6,9 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from rheumrisk.arrays import Booleans, Floats, as_finite, as_outcome, centre_and_scale
-from rheumrisk.evaluation.roc_kernels import probit_table, search_scores
+from rheumrisk.evaluation.roc_kernels import probit_table
 from rheumrisk.models.logistic import FLAT_SCALE, Prior, centred_prior, with_intercept
+from rheumrisk.search.area_kernel import smoothed_areas
 
 
 class Fitness(ABC):
@@ -64,7 +65,7 @@ class Fitness(ABC):
             for row in np.flatnonzero(tied):
                 predicted[row, : self._controls].sort()
             predicted[:, self._controls : len(self._validation)].sort()
-            scores[chunk] = search_scores(predicted, tied, *self._probits)
+            scores[chunk] = smoothed_areas(predicted, tied, *self._probits)
         return scores
 
     @abstractmethod

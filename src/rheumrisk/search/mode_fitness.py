@@ -7,14 +7,14 @@ from rheumrisk.arrays import Booleans, Floats
 from rheumrisk.models.logistic import FLAT_SCALE, fit_mode
 from rheumrisk.search.fitness import Fitness
 from rheumrisk.search.mode_kernel import as_tiles, climb, predict, start_climbers
-from rheumrisk.search.sketch import exact_surface, sketched_surface
+from rheumrisk.search.sketch import central_quadratic, exact_surface, sketched_surface
 
 # The error allowed in a typical row's log odds, given a million case-control pairs to validate on.
 # With fewer pairs a swap of one moves the AUC further, so the allowance falls to the smallest.
 LOG_ODDS_ERROR, SMALLEST_ERROR = 5e-4, 5e-6
 # A sketch's top is only near the true one, so climbing it any closer would be wasted.
 SKETCH_SLACK = 200
-SKETCH_ROWS_A_COLUMN = 24
+SKETCH_ROWS_A_COLUMN = 36
 
 
 class ModeFitness(Fitness):
@@ -32,21 +32,21 @@ class ModeFitness(Fitness):
         rows, width = self._design.shape
         # Large chunks spread the cost of a call. With many rows, small ones share out more evenly.
         self.chunk_size = 64 if rows < 30_000 else 32
-        self._full = fit_mode(self._design, self._y, self._prior)
+        self._centre = central_quadratic(self._design, self._y, self._prior)
         self._exact = exact_surface(self._design, self._y, self._prior)
         sample = max(SKETCH_ROWS_A_COLUMN * width, rows // 16)
         worthwhile = rows > 3 * sample
         self._sketch = (
-            sketched_surface(self._design, self._y, self._full, sample) if worthwhile else None
+            sketched_surface(self._design, self._y, self._centre, sample) if worthwhile else None
         )
         pairs = self._controls * (len(self._validation) - self._controls)
         error = max(SMALLEST_ERROR, LOG_ODDS_ERROR * min(1, pairs / 1e6))
-        self._tolerance = error**2 * self._full.hessian[0, 0]
+        self._tolerance = error**2 * self._centre.hessian[0, 0]
         # The intercept changes no rank, and leaving it out keeps more digits for what does.
         self._validation_tiles = as_tiles(np.zeros(len(self._validation)), self._validation)
 
     def _predict(self, active: Booleans) -> Floats:
-        climbers = start_climbers(self._full.hessian, self._full.coefficients, active)
+        climbers = start_climbers(self._centre.hessian, self._centre.pull, active)
         if self._sketch:
             start = climbers.at.copy()
             lost = ~climb(self._sketch, climbers, self._tolerance * SKETCH_SLACK)

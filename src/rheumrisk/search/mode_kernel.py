@@ -1,6 +1,6 @@
 """Logistic modes for many subsets of one design at once, by quasi-Newton steps in float32.
 
-Each subset starts at the optimum of the full model's quadratic approximation, with that
+Each subset starts at its optimum under one quadratic approximation, with that
 approximation's Hessian, which BFGS updates then correct. The subsets take each step together, so
 that a tile of rows is read from memory once for all of them.
 """
@@ -55,8 +55,8 @@ def as_tiles(*columns: Floats | Booleans) -> Floats:
     return tiles
 
 
-def start_climbers(hessian: Floats, mode: Floats, active: Booleans) -> Climbers:
-    """Put each subset at its optimum under the quadratic that has this Hessian and mode."""
+def start_climbers(hessian: Floats, pull: Floats, active: Booleans) -> Climbers:
+    """Put each subset at its optimum under the quadratic `pull @ b - b @ hessian @ b / 2`."""
     sizes = active.sum(axis=1)
     fits, width = len(active), sizes.max()
     climbers = Climbers(
@@ -67,7 +67,7 @@ def start_climbers(hessian: Floats, mode: Floats, active: Booleans) -> Climbers:
         np.zeros(fits, np.int64),
         *np.empty((2, fits, 2 * MOST_STEPS, width)),
     )
-    _start(climbers, hessian, hessian @ mode)
+    _start(climbers, hessian, pull)
     return climbers
 
 

@@ -1,13 +1,40 @@
 """The posterior as a surface to climb, and a sketch of it that costs a fraction as much."""
 
+from typing import NamedTuple
+
 import numpy as np
 
 from rheumrisk.arrays import Booleans, Floats
-from rheumrisk.models.logistic import Mode, Prior, risk_from
+from rheumrisk.models.logistic import Prior, fit_mode, risk_from
 from rheumrisk.search.mode_kernel import Surface, as_tiles
 
-# How far a subset's log odds may lie from the full model's, in that model's standard errors.
+# How far a subset's log odds may lie from the centre's, in standard errors.
 SPREAD = 3.0
+# A column this many standard errors from no effect is in every subset that lasts.
+STRONG_Z = 6.0
+
+
+class Quadratic(NamedTuple):
+    """The log posterior about the point `at`, where `pull - hessian @ at` is its gradient."""
+
+    at: Floats
+    hessian: Floats
+    pull: Floats
+
+
+def central_quadratic(design: Floats, y: Booleans, prior: Prior) -> Quadratic:
+    """The approximation at a point amid the subsets' modes, which is nearer them than the full one.
+
+    A subset may or may not have a weak column, so each is shrunk about half of the way to zero.
+    """
+    information = len(y) * y.var()
+    weak = np.square((y - y.mean()) @ design) < STRONG_Z**2 * information
+    weak[0] = False
+    ridge = information * weak
+    mode = fit_mode(design, y, Prior(prior.mean, 1 / np.sqrt(prior.precision + ridge)))
+    return Quadratic(
+        mode.coefficients, mode.hessian - np.diag(ridge), mode.hessian @ mode.coefficients
+    )
 
 
 def exact_surface(design: Floats, y: Booleans, prior: Prior) -> Surface:
@@ -15,13 +42,13 @@ def exact_surface(design: Floats, y: Booleans, prior: Prior) -> Surface:
     return Surface(tiles, prior.precision * prior.mean, np.diag(prior.precision))
 
 
-def sketched_surface(design: Floats, y: Booleans, full: Mode, rows: int) -> Surface:
-    """A weighted sample of rows, corrected to have the full model's gradient and Hessian at its mode.
+def sketched_surface(design: Floats, y: Booleans, centre: Quadratic, rows: int) -> Surface:
+    """A weighted sample of rows, corrected to have the true gradient and Hessian at the centre.
 
     Only what a quadratic misses is left to the sample, so it favours the rows where that is large.
     """
-    log_odds = design @ full.coefficients
-    leverage = np.square(design @ full.root).sum(axis=1)
+    log_odds = design @ centre.at
+    leverage = np.einsum("ij,ij->i", design @ np.linalg.inv(centre.hessian), design)
     shift = SPREAD * np.sqrt(leverage)
     risk = risk_from(log_odds)
     slope = risk * (1 - risk)
@@ -32,9 +59,9 @@ def sketched_surface(design: Floats, y: Booleans, full: Mode, rows: int) -> Surf
     taken = order[np.diff(np.floor(np.cumsum(chance[order]) + 0.5), prepend=0) > 0][:rows]
 
     sample, weight = design[taken], 1 / chance[taken]
-    bend = full.hessian - (sample.T * (weight * slope[taken])) @ sample
-    tilt = bend @ full.coefficients - (weight * (y - risk)[taken]) @ sample
-    return Surface(as_tiles(sample, y[taken], weight), tilt, bend)
+    sampled = (sample.T * (weight * slope[taken])) @ sample
+    tilt = centre.pull - sampled @ centre.at - (weight * (y - risk)[taken]) @ sample
+    return Surface(as_tiles(sample, y[taken], weight), tilt, centre.hessian - sampled)
 
 
 def _inclusion_chances(importance: Floats, rows: int) -> Floats:
