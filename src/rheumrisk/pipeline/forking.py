@@ -12,7 +12,7 @@ import tempfile
 import threading
 import traceback
 from contextlib import suppress
-from multiprocessing import connection, forkserver
+from multiprocessing import connection
 from subprocess import CalledProcessError
 from typing import Any, NoReturn
 
@@ -39,36 +39,43 @@ WORTH_LOADING = {
     ],
 }
 
+_FORKS = multiprocessing.get_context("forkserver")
 # Starting a process also collects the exit codes of the others, which can be read only once.
 _CHILDREN = threading.Lock()
 
 
 def fork_local_jobs(count: int) -> None:
     """Call once, in the run's main process, with the number of jobs that it will run itself."""
+    if modules := [
+        name for jobs, names in WORTH_LOADING.items() if count >= jobs for name in names
+    ]:
+        os.environ.update(ONE_THREAD)
+        _FORKS.set_forkserver_preload(modules)
+        threading.Thread(target=_take_over_when_loaded, daemon=True).start()
+
+
+def _take_over_when_loaded() -> None:
+    """Until then, and where the server's socket cannot be made, jobs start in the usual way."""
     from snakemake.script import PythonScript
 
-    modules = [name for jobs, names in WORTH_LOADING.items() if count >= jobs for name in names]
-    if not modules:
-        return
-    os.environ.update(ONE_THREAD)
-    forkserver.set_forkserver_preload(modules)
-    # The server's socket cannot be made under a very long TMPDIR.
-    with suppress(OSError):
-        forkserver.ensure_running()
-        scripts: Any = PythonScript
-        usual = scripts.execute_script
+    scripts: Any = PythonScript
+    usual = scripts.execute_script
 
-        def execute(script: Any, path: str, edit: bool = False) -> None:
-            if script.conda_env or script.container_img or script.env_modules:
-                usual(script, path, edit)
-            else:
-                _run_in_a_fork(path, script.resources.tmpdir)
+    def execute(script: Any, path: str, edit: bool = False) -> None:
+        if script.conda_env or script.container_img or script.env_modules:
+            usual(script, path, edit)
+        else:
+            _run_in_a_fork(path, script.resources.tmpdir)
 
+    with suppress(OSError, EOFError):
+        first = _FORKS.Process()
+        first.start()
+        first.join()
         scripts.execute_script = execute
 
 
 def _run_in_a_fork(path: str, tmpdir: str) -> None:
-    process = multiprocessing.get_context("forkserver").Process(target=_run, args=(path, tmpdir))
+    process = _FORKS.Process(target=_run, args=(path, tmpdir))
     with _CHILDREN:
         process.start()
     connection.wait([process.sentinel])

@@ -1,19 +1,23 @@
 """What the workflow needs of Snakemake, and has no public way to ask for."""
 
 import logging
+import re
 import shlex
 import sys
 from typing import Any
 
 from snakemake.script import PythonScript
 
-# Snakemake says these even when asked to be quiet.
-CHATTER = ("Select jobs", "Execute ", "Touching output", "Using shell", "Conda environments: ig")
+# Snakemake says these even when asked to be quiet. A job that exits with 1 has said why itself.
+CHATTER = re.compile(
+    "Select jobs|Execute |Touching output|Using shell|Conda environments: ig|Shutting down"
+    r"|Exiting because|RuleException:\nCalledProcessError.*exit status 1\.",
+    re.DOTALL,
+)
 
 
 def drop_chatter() -> None:
-    logger = logging.getLogger("snakemake.logging")
-    logger.addFilter(lambda line: not str(line.msg).startswith(CHATTER))
+    logging.getLogger("snakemake.logging").addFilter(lambda line: not CHATTER.match(str(line.msg)))
 
 
 def quote_interpreter() -> None:
