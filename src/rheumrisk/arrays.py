@@ -1,6 +1,6 @@
 """Array types, and the checks that the public functions share."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from typing import Any
 
 import numpy as np
@@ -30,6 +30,11 @@ def as_finite(x: ArrayLike, rows: int, ndim: int, name: str) -> Floats:
     if not np.isfinite(values).all():
         raise ValueError(f"{name} has missing or infinite values")
     return values
+
+
+def row_blocks(x: Floats, rows: int = 4096) -> Iterator[Floats]:
+    """Views of a few rows at a time, so that what is made from them stays small."""
+    return (x[start : start + rows] for start in range(0, max(len(x), 1), rows))
 
 
 def moments(blocks: Iterable[Floats], covariance: bool) -> tuple[Floats, Floats]:

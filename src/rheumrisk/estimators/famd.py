@@ -6,9 +6,8 @@ import numpy as np
 from sklearn.base import BaseEstimator, ClassNamePrefixFeaturesOutMixin, TransformerMixin
 from sklearn.utils.validation import check_is_fitted
 
-from rheumrisk.arrays import Floats
+from rheumrisk.arrays import Floats, row_blocks
 from rheumrisk.estimators.inputs import as_frame
-from rheumrisk.features.basis import row_blocks
 from rheumrisk.features.encoding import encode, first_order_columns, infer_variables
 from rheumrisk.features.famd import fit_famd
 
@@ -49,5 +48,4 @@ class FAMD(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimator):
         check_is_fitted(self)
         columns = first_order_columns(self.variables_, reference=True)
         x = encode(as_frame(self, X, fitting=False), columns)
-        x -= self.mean_
-        return x @ (self.components_ / self.scale_).T
+        return (x - self.mean_) @ (self.components_ / self.scale_).T

@@ -15,15 +15,16 @@ def as_frame(estimator: Any, X: Any, fitting: bool) -> pd.DataFrame:
     """X as a frame whose columns have the names seen in fitting, or x0, x1 and so on."""
     if isinstance(X, pd.DataFrame) and not all(map(pd.api.types.is_numeric_dtype, X.dtypes)):
         values = validate_data(estimator, X, reset=fitting, skip_check_array=True)
+        if values.isna().any(axis=None):
+            raise ValueError(
+                f"Input X contains NaN, in '{values.columns[values.isna().any()][0]}'."
+            )
     else:
         fewest = 2 if fitting else 1
         values = validate_data(estimator, X, reset=fitting, dtype=float, ensure_min_samples=fewest)
     unnamed = [f"x{index}" for index in range(estimator.n_features_in_)]
     names = getattr(estimator, "feature_names_in_", unnamed)
-    frame = pd.DataFrame(values, copy=False).set_axis(names, axis=1)
-    if frame.isna().any(axis=None):
-        raise ValueError(f"Input X contains NaN, in '{frame.columns[frame.isna().any()][0]}'.")
-    return frame
+    return pd.DataFrame(values, copy=False).set_axis(names, axis=1)
 
 
 def two_classes(X: Any, y: Any) -> tuple[np.ndarray, Booleans]:

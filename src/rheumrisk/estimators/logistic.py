@@ -10,9 +10,9 @@ from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.utils import Tags
 from sklearn.utils.validation import check_is_fitted
 
-from rheumrisk.arrays import Floats
+from rheumrisk.arrays import Floats, row_blocks
 from rheumrisk.estimators.inputs import as_frame, as_seed, two_classes
-from rheumrisk.features.basis import row_blocks, terms_basis
+from rheumrisk.features.basis import terms_basis
 from rheumrisk.features.encoding import infer_variables
 from rheumrisk.models.logistic import WEAK_SCALE, centred_prior, risk_from
 from rheumrisk.models.posterior import sample_posterior

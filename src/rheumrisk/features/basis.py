@@ -7,20 +7,13 @@ from typing import Self
 import numpy as np
 import pandas as pd
 
-from rheumrisk.arrays import Booleans, Floats, centre_and_scale
+from rheumrisk.arrays import Booleans, Floats, centre_and_scale, row_blocks
 from rheumrisk.features.encoding import Column, encode, first_order_columns, typical_values
 from rheumrisk.features.famd import Axes, fit_famd
 from rheumrisk.features.splines import choose_knots, curvature
 from rheumrisk.features.terms import Term, list_terms, multiply
 from rheumrisk.records import Record
 from rheumrisk.variables import Variable
-
-# Products are made for this many rows at a time, so that memory does not grow with rows x terms.
-BLOCK_ROWS = 4096
-
-
-def row_blocks(x: Floats, rows: int = BLOCK_ROWS) -> Iterator[Floats]:
-    return (x[start : start + rows] for start in range(0, max(len(x), 1), rows))
 
 
 class Basis(Record):

@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from typing import Literal
 
 import numpy as np
 import pandas as pd
@@ -56,16 +57,17 @@ def first_order_columns(variables: Sequence[Variable], reference: bool = False) 
 
 
 def encode(frame: pd.DataFrame, columns: Sequence[Column]) -> Floats:
-    """The columns' values for rows that have no gaps and no unknown levels."""
-    matrix = np.empty((len(frame), len(columns)), order="F")
-    factors = {each.variable.name: each.variable for each in columns if each.level is not None}
-    levels = {name: _level_codes(frame[name], variable) for name, variable in factors.items()}
-    for index, column in enumerate(columns):
-        variable = column.variable
-        if column.level is None:
-            matrix[:, index] = frame[variable.name].to_numpy()
-        else:
-            matrix[:, index] = levels[variable.name] == list(variable.levels).index(column.level)
+    """The columns' values for rows with no gaps and no unknown levels. It may be a read-only view."""
+    plain = [each.variable.name for each in columns if each.level is None]
+    matrix = frame[plain].to_numpy(float)
+    if dummies := columns[len(plain) :]:
+        factors = {each.variable.name: each.variable for each in dummies}
+        codes = {name: _level_codes(frame[name], variable) for name, variable in factors.items()}
+        numbers, matrix = matrix, np.empty((len(frame), len(columns)), order="F")
+        matrix[:, : len(plain)] = numbers
+        for values, column in zip(matrix.T[len(plain) :], dummies, strict=True):
+            variable = column.variable
+            values[:] = codes[variable.name] == list(variable.levels).index(str(column.level))
     if not np.isfinite(matrix).all():
         raise ValueError("the predictors have missing or infinite values")
     return matrix
@@ -96,18 +98,24 @@ def typical_values(frame: pd.DataFrame, variables: Sequence[Variable]) -> Mappin
 
 def infer_variables(frame: pd.DataFrame) -> list[Variable]:
     """Describe a frame by its values. Text and categories are factors, commonest level first."""
+    numeric = frame.select_dtypes(["number", "bool"])
+    # Most numbers give themselves away in their first rows.
+    candidates = _only_zero_and_one(numeric.head(50))
+    binary = set(_only_zero_and_one(numeric[candidates]))
     variables = []
-    for name, values in frame.items():
-        name = str(name)
-        if pd.api.types.is_numeric_dtype(values):
-            x = values.to_numpy(float)
-            # Most numbers give themselves away in their first rows.
-            binary = all(((v == 0) | (v == 1) | np.isnan(v)).all() for v in (x[:50], x))
-            variables.append(Variable(name=name, label=name, kind="binary" if binary else "number"))
+    for header in frame:
+        name = str(header)
+        if header in numeric:
+            kind: Literal["binary", "number"] = "binary" if header in binary else "number"
+            variables.append(Variable(name=name, label=name, kind=kind))
         else:
-            counts = values.dropna().astype(str).value_counts().sort_index()
-            levels = {
-                level: level for level in counts.sort_values(ascending=False, kind="stable").index
-            }
+            counts = frame[header].dropna().astype(str).value_counts().sort_index()
+            commonest_first = counts.sort_values(ascending=False, kind="stable").index
+            levels = {level: level for level in commonest_first}
             variables.append(Variable(name=name, label=name, kind="factor", levels=levels))
     return variables
+
+
+def _only_zero_and_one(numbers: pd.DataFrame) -> pd.Index:
+    x = numbers.to_numpy(float)
+    return numbers.columns[((x == 0) | (x == 1) | np.isnan(x)).all(axis=0)]

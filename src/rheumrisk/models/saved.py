@@ -7,8 +7,8 @@ import numpy as np
 import pandas as pd
 from pydantic import model_validator
 
-from rheumrisk.arrays import Floats
-from rheumrisk.features.basis import Basis, row_blocks
+from rheumrisk.arrays import Floats, row_blocks
+from rheumrisk.features.basis import Basis
 from rheumrisk.models.equation import Equation
 from rheumrisk.models.logistic import log_odds, risk_from, with_intercept
 from rheumrisk.records import Record, read_stored
