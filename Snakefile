@@ -1,7 +1,8 @@
 # rheumrisk: from survey files to a report. Each stage's rule file ends with its target.
 
 from rheumrisk.pipeline import forking, run, workarounds
-from rheumrisk.pipeline.snakefile import input_files, load_study, refusing_plainly, stages
+from rheumrisk.pipeline.inputs import input_files
+from rheumrisk.pipeline.snakefile import load_study, refusing_plainly, stages
 
 # A study file replaces the main study. Snakemake would merge the two.
 if not workflow.config_settings.configfiles:

@@ -9,14 +9,10 @@ from scipy.optimize import brentq
 from scipy.special import expit
 from threadpoolctl import threadpool_limits
 
+from rheumrisk.evaluation.multiplicity import FALSE_DISCOVERY_RATE, q_values
 from rheumrisk.features.basis import spline_basis
 from rheumrisk.features.terms import list_terms, term_name
-from rheumrisk.models.interactions import (
-    FALSE_DISCOVERY_RATE,
-    ProductTests,
-    is_interaction,
-    q_values,
-)
+from rheumrisk.models.interactions import ProductTests, is_interaction
 
 # For one SD of each number, and 0 to 1 of smoking.
 PLANTED = {"age:bmi": 1.3, "bmi:smoking": 1.4, "age:bmi:phq": 1.2}

@@ -10,7 +10,8 @@ import numpy as np
 from common import BIN, real_components, show, simulated_components, timed
 
 from rheumrisk.pipeline.course import Course
-from rheumrisk.pipeline.search_job import LOCAL_LAUNCHER, LOCAL_TRANSPORT, ONE_THREAD, fitness_of
+from rheumrisk.pipeline.mpi import LOCAL_LAUNCHER, LOCAL_TRANSPORT
+from rheumrisk.pipeline.search_job import ONE_THREAD, fitness_of
 from rheumrisk.search import ModeFitness
 from rheumrisk.search.genetic import SearchState, evolve, one_by_one
 from rheumrisk.search.settings import Genetics

@@ -7,7 +7,7 @@ from scipy.special import expit
 from studies import intake_of
 
 from rheumrisk import predict_table
-from rheumrisk.analyses.recommended import Sampling, save_model
+from rheumrisk.analyses.recommended import save_model
 from rheumrisk.config import parse_study
 from rheumrisk.data.cohort import select_cohort
 from rheumrisk.data.partitions import deal, with_folds
@@ -184,9 +184,9 @@ def model_from(path, **case_control):
     people = with_folds(select_cohort(intake, 1).eligible, 5, 1)
     assert people.groupby("cluster").fold.nunique().max() == 1
     basis = spline_basis(people, intake.about.predictors)
-    sampling = Sampling(Sampler(chains=2, draws=500), 0)
+    sampling = Sampler(chains=2, draws=500), 0
     return save_model(
-        "spline", basis, fit_linear(basis, people, 2.5).prior, people, intake.about, sampling
+        "spline", basis, fit_linear(basis, people, 2.5).prior, people, intake.about, *sampling
     )[0]
 
 

@@ -46,6 +46,7 @@ SPELLINGS = {
     "a title": lambda p: ('Age, "smokers" and more; a list\nage\n\n' + csv(p)).encode(),
     "Excel's hint": lambda p: ("sep=;\n" + csv(p, sep=";")).encode(),
     "empty rows": lambda p: csv(p).replace("\n", "\n\n,,,,,\n  \n", 3).encode(),
+    "totals below": lambda p: (csv(p) + "\nTotal,9" + ",9" * 4 + "\nMean:,,1.5,,,\n").encode(),
     "shouted headers": lambda p: csv(p.rename(columns=lambda name: f" {name.upper()} ")).encode(),
     "spaces": lambda p: csv(p).replace(",", " , ").encode(),
     "mixed case": lambda p: csv(p).replace("yes", "YES", 50).replace("North", "north ", 9).encode(),
@@ -244,3 +245,14 @@ def test_too_few_cases_and_too_many_terms_are_refused_before_fitting(people, sav
     variables = intake_of(saved(wide), predictors=names).about.predictors
     with pytest.raises(StudyError, match="limit of 5,000 terms"):
         require_room(cohort_of(saved(wide)), variables, 3, None)
+
+
+def test_a_level_called_total_is_kept_in_the_last_row(tmp_path):
+    (tmp_path / "knees.csv").write_text("surgery,age\ntotal,71\npartial,64\ntotal,58\n")
+    assert len(read_user_table(tmp_path / "knees.csv").cells) == 3
+
+
+def test_a_nul_byte_is_named_with_its_line(tmp_path):
+    (tmp_path / "damaged.csv").write_text("id,site\n1,Île\n2,No\0rth\n")
+    with pytest.raises(StudyError, match="line 3: a NUL byte"):
+        read_user_table(tmp_path / "damaged.csv")

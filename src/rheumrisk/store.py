@@ -11,31 +11,27 @@ from pydantic import BaseModel
 
 from rheumrisk.arrays import Floats
 from rheumrisk.tables.writing import FORMULA, for_spreadsheets
+from rheumrisk.variables import Description, Variable
+
+# These may hold users' names, which stay text even if they look like numbers.
+TEXT_COLUMNS = [
+    "axis", "chrom", "file", "group", "id", "label", "level", "line", "minor", "model", "new", "old",
+    "panel", "per", "rung", "score", "source", "step", "stratum", "term", "tick", "unit", "variable",
+]  # fmt: skip
 
 
 def write_table(table: pd.DataFrame, path: str) -> None:
     for_spreadsheets(table).to_csv(path, sep="\t", index=False, float_format="%.10g")
 
 
+def write_tables(tables: Mapping[str, pd.DataFrame], paths: Any) -> None:
+    """Write each table to the path of the same name."""
+    for name, table in tables.items():
+        write_table(table, paths[name])
+
+
 def read_table(path: str) -> pd.DataFrame:
-    names = dict.fromkeys(
-        (
-            "term",
-            "label",
-            "variable",
-            "level",
-            "model",
-            "group",
-            "unit",
-            "line",
-            "tick",
-            "axis",
-            "per",
-        ),
-        str,
-    )
-    names |= dict.fromkeys(("file", "step", "stratum", "rung", "id", "old", "new"), str)
-    names |= dict.fromkeys(("score", "panel", "chrom", "minor", "source"), str)
+    names = dict.fromkeys(TEXT_COLUMNS, str)
     table = pd.read_csv(path, sep="\t", dtype=names, keep_default_na=False, na_values=[""])
     return table.replace(f"^'(?={FORMULA})", "", regex=True)
 
@@ -46,6 +42,15 @@ def write_record(record: BaseModel, path: str) -> None:
 
 def read_record[R: BaseModel](kind: type[R], path: str) -> R:
     return kind.model_validate_json(Path(path).read_bytes())
+
+
+def read_predictors(description: str) -> list[Variable]:
+    return read_record(Description, description).predictors
+
+
+def read_own_cohort(path: str) -> pd.DataFrame:
+    """The cohort without its external rows."""
+    return pd.read_parquet(path).query("split != 'external'")
 
 
 def read_json(path: str) -> Any:
@@ -72,9 +77,3 @@ def read_chains(path: str) -> Floats:
     with h5netcdf.File(path) as file:
         draws = file["posterior"]
         return np.dstack([draws["intercept"][...], draws["beta"][...]])
-
-
-def write_tables(tables: Mapping[str, pd.DataFrame], paths: Any) -> None:
-    """Write each table to the path of the same name."""
-    for name, table in tables.items():
-        write_table(table, paths[name])

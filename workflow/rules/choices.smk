@@ -1,4 +1,4 @@
-# Functions that choose a job's inputs, params or threads. Each runs after its stage's constants are set.
+# Functions that choose a job's inputs, params or threads. They use only the study and common.smk.
 
 from rheumrisk.data.addresses import files_in, is_remote
 from rheumrisk.pipeline.course import course_of
@@ -11,11 +11,12 @@ def half_of_the_cores(wildcards):
 
 def local_files(wildcards):
     """The files that are inputs, so that a changed one is read again. Downloads are not."""
+    nhanes = study.data.nhanes
     if nhanes.source == "simulated":
-        return SIMULATED
+        return SIMULATED_SURVEY
     if is_remote(nhanes.source):
         return []
-    names = [name for cycle in nhanes.all_cycles for name in needed.files(cycle)]
+    names = [name for cycle in nhanes.all_cycles for name in study.catalogue.files(cycle)]
     with refusing_plainly():
         return files_in(nhanes.source, names)
 
@@ -26,7 +27,7 @@ def partition_rows(wildcards):
 
 
 def previous_job(wildcards):
-    before = search.job_before(int(wildcards.generation))
+    before = study.search.job_before(int(wildcards.generation))
     return expand(GENERATION, partition=wildcards.partition, generation=before) if before else []
 
 
@@ -34,10 +35,6 @@ def course(wildcards):
     return course_of(study, wildcards.get("partition", "")).model_dump()
 
 
-def finalists_table():
-    return rules.rescore_finalists.output if RESCORING else []
-
-
 def selected_bases(partitions):
     """What the searches chose, which matters here only if `famd_ga` is recommended."""
-    return expand(rules.select_components.output.basis, partition=partitions if SEARCHING else [])
+    return expand(SELECTED_BASIS, partition=partitions if SEARCHING else [])

@@ -5,6 +5,7 @@ ENVIRONMENT = f"{workflow.basedir}/envs/rheumrisk.yaml"
 LEADS_TO_THE_MODEL, TAKES_LONG = 2, 1
 FOLDS = study.partitions[1:]
 SEARCHING = study.searches
+SAMPLING_THREADS = study.posterior.chains if study.posterior.method == "stan" else 1
 
 
 # The paper's split writes at the top of the results, and each fold in a folder of its own.
@@ -30,6 +31,9 @@ COHORT_FILES = dict(
     cohort=COHORT, eligible=ELIGIBLE, description=DESCRIPTION, flow=at("cohort/flow.tsv")
 )
 FILES = at("data/files.tsv")
+SIMULATED_SURVEY = at("data/simulated")
+GENERATION = at("{partition}search/generations/{generation}.json")
+SELECTED_BASIS = at("{partition}search/basis.json")
 
 # The first of these analyses that a study has writes model.json; any other writes in its own folder.
 _MODELLING = {"main": study.compares_models, "ladder": study.ladder, "priors": study.priors}

@@ -1,4 +1,4 @@
-from rheumrisk.pipeline.snakefile import EXAMPLE_SETS
+from rheumrisk.pipeline.inputs import EXAMPLE_SETS
 
 for example, names in EXAMPLE_SETS.items():
 

@@ -1,11 +1,9 @@
 nhanes = study.data.nhanes
-needed = nhanes.catalogue.for_study(nhanes.all_cycles, study.outcome, study.predictors)
-SIMULATED = at("data/simulated")
 
 
 rule simulate_survey:
     output:
-        directory(SIMULATED),
+        directory(SIMULATED_SURVEY),
     log:
         at("logs/simulate_survey.log"),
     localrule: True
@@ -31,8 +29,8 @@ rule read_nhanes:
     conda:
         ENVIRONMENT
     params:
-        catalogue=needed.model_dump(mode="json"),
-        source=SIMULATED if nhanes.source == "simulated" else nhanes.source,
+        catalogue=study.catalogue.model_dump(mode="json"),
+        source=SIMULATED_SURVEY if nhanes.source == "simulated" else nhanes.source,
     script:
         "../scripts/read_nhanes.py"
 
@@ -48,7 +46,7 @@ rule select_cohort:
     conda:
         ENVIRONMENT
     params:
-        catalogue=needed.model_dump(mode="json"),
+        catalogue=study.catalogue.model_dump(mode="json"),
         question=study.question.model_dump(),
         external_cycles=sorted(nhanes.external_cycles),
         seed=study.seed,

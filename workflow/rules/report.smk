@@ -32,7 +32,7 @@ if SEARCHING:
     )
     RECORDS |= rules.scrutinise_reconstruction.output
     RECORDS |= {"diagnostics": at("posterior/draws.diagnostics.json")}
-    RECORDS |= {"finalists": finalists_table()}
+    RECORDS |= {"finalists": FINALISTS}
 if study.scores:
     RECORDS |= {"score_log": rules.score_genotypes.output.log}
 if study.ladder:

@@ -1,6 +1,6 @@
 search = study.search
-GENERATION = at("{partition}search/generations/{generation}.json")
 RESCORING = search.fitness == "mode" and search.finalists and study.posterior.method == "stan"
+FINALISTS = at("search/finalists.tsv") if RESCORING else []
 
 
 # The ranks are no param: the result is the same for any number of them.
@@ -34,7 +34,7 @@ rule select_components:
     output:
         history=at("{partition}search/history.tsv"),
         selected=at("{partition}search/selected.tsv"),
-        basis=at("{partition}search/basis.json"),
+        basis=SELECTED_BASIS,
     log:
         at("logs/{partition}select_components.log"),
     priority: LEADS_TO_THE_MODEL
@@ -67,4 +67,4 @@ rule rescore_finalists:
 rule search:
     input:
         expand(rules.select_components.output, partition=""),
-        finalists_table(),
+        FINALISTS,

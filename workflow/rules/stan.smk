@@ -1,6 +1,5 @@
 STAN = at("posterior/stan-compiled")
 NEEDS_STAN = STAN if study.posterior.method == "stan" else []
-SAMPLING_THREADS = study.posterior.chains if NEEDS_STAN else 1
 
 
 rule compile_stan:

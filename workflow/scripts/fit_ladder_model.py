@@ -1,6 +1,6 @@
 import pandas as pd
 
-from rheumrisk.analyses.recommended import Sampling, fitting_rows, save_model
+from rheumrisk.analyses.recommended import fitting_rows, save_model
 from rheumrisk.ladder.rungs import by_stratum, rung_basis
 from rheumrisk.ladder.settings import Ladder
 from rheumrisk.models.logistic import centred_prior
@@ -13,19 +13,14 @@ from rheumrisk.variables import Description, cohort_name
 inputs, params = snakemake.input, snakemake.params
 
 with job(snakemake.log):
-    train, about = (
-        fitting_rows(pd.read_parquet(inputs.people)),
-        read_record(Description, inputs.description),
-    )
+    train = fitting_rows(pd.read_parquet(inputs.people))
+    about = read_record(Description, inputs.description)
     ladder = Ladder(**params.ladder)
     name, parts = ladder.parts([each.header or each.name for each in about.predictors]).popitem()
     basis = rung_basis(
         train, about.predictors, by_stratum(parts, ladder.by and cohort_name(ladder.by))
     )
     prior = centred_prior(basis.width, params.prior_scale)
-    sampling = Sampling(
-        Sampler(**params.posterior), derive_seed(params.seed, "ladder"), snakemake.threads
-    )
-    write_record(
-        save_model(f"ladder: {name}", basis, prior, train, about, sampling)[0], snakemake.output[0]
-    )
+    sampling = Sampler(**params.posterior), derive_seed(params.seed, "ladder"), snakemake.threads
+    model, _ = save_model(f"ladder: {name}", basis, prior, train, about, *sampling)
+    write_record(model, snakemake.output[0])

@@ -1,7 +1,7 @@
 import pandas as pd
 
 from rheumrisk.analyses.contest import recommended_in
-from rheumrisk.analyses.recommended import Sampling, fitting_rows, save_model
+from rheumrisk.analyses.recommended import fitting_rows, save_model
 from rheumrisk.features.basis import Basis
 from rheumrisk.models.linear import bayesian_basis, fit_linear
 from rheumrisk.models.sampler import Sampler
@@ -14,16 +14,12 @@ inputs, outputs, params = snakemake.input, snakemake.output, snakemake.params
 
 with job(snakemake.log):
     name = recommended_in(read_table(inputs.comparison))
-    train, about = (
-        fitting_rows(pd.read_parquet(inputs.people)),
-        read_record(Description, inputs.description),
-    )
+    train = fitting_rows(pd.read_parquet(inputs.people))
+    about = read_record(Description, inputs.description)
     selected = read_record(Basis, inputs.selected[0]) if name == "famd_ga" else None
     basis = bayesian_basis(name, train, about.predictors, selected)
     prior = fit_linear(basis, train, params.prior_scale).prior
-    sampling = Sampling(
-        Sampler(**params.posterior), derive_seed(params.seed, "model"), snakemake.threads
-    )
-    model, diagnostics = save_model(name, basis, prior, train, about, sampling)
+    sampling = Sampler(**params.posterior), derive_seed(params.seed, "model"), snakemake.threads
+    model, diagnostics = save_model(name, basis, prior, train, about, *sampling)
     write_record(model, outputs.model)
     write_record(diagnostics, outputs.model_diagnostics)

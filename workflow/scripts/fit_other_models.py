@@ -4,14 +4,13 @@ from rheumrisk.analyses.contest import predict_with
 from rheumrisk.models.learner import Task
 from rheumrisk.pipeline.job import job
 from rheumrisk.seeds import derive_seed
-from rheumrisk.store import read_record
-from rheumrisk.variables import Description
+from rheumrisk.store import read_predictors
 
 inputs, params, partition = snakemake.input, snakemake.params, snakemake.wildcards.partition
 
 with job(snakemake.log):
     task = Task(
-        read_record(Description, inputs.description).predictors,
+        read_predictors(inputs.description),
         **params.terms,
         prior_scale=params.prior_scale,
         seed=derive_seed(params.seed, "rivals", partition),

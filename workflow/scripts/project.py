@@ -3,13 +3,12 @@ import pandas as pd
 
 from rheumrisk.analyses.projection import project
 from rheumrisk.pipeline.job import job
-from rheumrisk.store import read_record, write_record, write_table
-from rheumrisk.variables import Description
+from rheumrisk.store import read_predictors, write_record, write_table
 
 inputs, outputs = snakemake.input, snakemake.output
 
 with job(snakemake.log):
-    variables = read_record(Description, inputs.description).predictors
+    variables = read_predictors(inputs.description)
     projection = project(pd.read_parquet(inputs.rows), variables, **snakemake.params.terms)
     write_record(projection.basis, outputs.basis)
     write_table(projection.eigenvalues, outputs.eigenvalues)

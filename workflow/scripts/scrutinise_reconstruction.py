@@ -1,15 +1,13 @@
-import pandas as pd
-
 from rheumrisk.analyses.scrutiny import flagged_without_interaction, stability
 from rheumrisk.features.basis import Basis
 from rheumrisk.pipeline.job import job
 from rheumrisk.seeds import derive_seed
-from rheumrisk.store import read_record, read_table, write_tables
+from rheumrisk.store import read_own_cohort, read_record, read_table, write_tables
 
 inputs, params = snakemake.input, snakemake.params
 
 with job(snakemake.log):
-    cohort = pd.read_parquet(inputs.cohort).query("split != 'external'")
+    cohort = read_own_cohort(inputs.cohort)
     selected, seed = read_record(Basis, inputs.basis), derive_seed(params.seed, "null")
     tables = {
         "stability": stability(

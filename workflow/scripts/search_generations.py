@@ -1,5 +1,6 @@
 from rheumrisk.pipeline.job import job
-from rheumrisk.pipeline.search_job import LOCAL_LAUNCHER, SearchJob, run_search_job
+from rheumrisk.pipeline.mpi import LOCAL_LAUNCHER
+from rheumrisk.pipeline.search_job import SearchJob, run_search_job
 
 with job(snakemake.log):
     task = SearchJob(

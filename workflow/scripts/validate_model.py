@@ -12,10 +12,8 @@ from rheumrisk.variables import Description
 inputs, outputs, params = snakemake.input, snakemake.output, snakemake.params
 
 with job(snakemake.log):
-    about, saved = (
-        read_record(Description, inputs.description),
-        read_record(SavedModel, inputs.model),
-    )
+    about = read_record(Description, inputs.description)
+    saved = read_record(SavedModel, inputs.model)
     people = pd.read_parquet(inputs.people)
     searched = inputs.selected if saved.model == "famd_ga" else []
     selected = {fold: read_record(Basis, path) for fold, path in enumerate(searched, start=1)}

@@ -5,15 +5,13 @@ from collections.abc import Sequence
 import numpy as np
 import pandas as pd
 
-from rheumrisk.evaluation.estimate import Estimate
+from rheumrisk.evaluation.coefficients import cohort_design, fit_coefficients
 from rheumrisk.evaluation.goodness import cox_snell_r2
 from rheumrisk.evaluation.sample_size import required_sample
-from rheumrisk.evaluation.survey import Design
 from rheumrisk.features.basis import spline_basis, terms_basis
 from rheumrisk.features.terms import list_terms
 from rheumrisk.models.logistic import (
     centred_prior,
-    fit_mode,
     risk_from,
     with_intercept,
 )
@@ -23,30 +21,20 @@ from rheumrisk.variables import Description
 def odds_ratios(eligible: pd.DataFrame, about: Description, prior_scale: float) -> pd.DataFrame:
     """The first-order model on the cohort: plain, design-based, and adjusted for the survey's cycle."""
     people = eligible[~eligible.external]
-    chosen = (people.exclusion == "").to_numpy()
-    cohort = people[chosen]
+    cohort = people[people.exclusion == ""]
     basis, case = terms_basis(cohort, about.predictors), cohort.case.to_numpy(dtype=bool)
-    design = with_intercept(basis.transform(cohort))
-
-    def fitted(x: np.ndarray, weighted: bool) -> list[Estimate]:
-        prior = centred_prior(x.shape[1] - 1, prior_scale)
-        if weighted or "cluster" in people:
-            fit = Design.of(people, weighted)[chosen].logistic(x, case, prior)
-            return [fit.coefficient(index) for index in range(1, design.shape[1])]
-        mode = fit_mode(x, case, prior)
-        return list(map(Estimate, mode.coefficients, np.sqrt(np.diag(mode.covariance))))[1:]
-
-    fits = {"plain": fitted(design, False)}
-    if "weight" in people:
-        fits["weighted"] = fitted(design, True)
+    x = with_intercept(basis.transform(cohort))
+    fits = {"plain": x} | ({"weighted": x} if "weight" in people else {})
     if about.instrument_changes:
         cycles = pd.get_dummies(cohort.cycle, drop_first=True, dtype=float)
-        fits["cycle"] = fitted(np.column_stack([design, cycles]), False)
+        fits["cycle"] = np.column_stack([x, cycles])
     rows = []
-    for name, estimates in fits.items():
-        for column, sd, estimate in zip(basis.columns, basis.scale, estimates, strict=False):
-            ends = estimate.columns("odds_ratio").items()
-            ratios = {key: np.exp(value / (sd if column.binary else 1)) for key, value in ends}
+    for name, columns in fits.items():
+        prior = centred_prior(columns.shape[1] - 1, prior_scale)
+        design = cohort_design(people, weighted=name == "weighted")
+        coefficient = fit_coefficients(columns, case, prior, design)
+        for index, (column, sd) in enumerate(zip(basis.columns, basis.scale, strict=True)):
+            ratios = coefficient(index + 1).as_odds_ratio(1 / sd if column.binary else 1)
             step = "0 to 1" if column.binary else f"{sd:.3g} {column.variable.unit}".strip()
             rows.append({"fit": name, **column.described, "per": step, **ratios})
     return pd.DataFrame(rows)

@@ -5,14 +5,13 @@ from collections.abc import Sequence
 import numpy as np
 import pandas as pd
 
-from rheumrisk.evaluation.estimate import Estimate
-from rheumrisk.evaluation.survey import Design
+from rheumrisk.evaluation.coefficients import cohort_design
+from rheumrisk.evaluation.estimate import UNDEFINED
+from rheumrisk.evaluation.multiplicity import FALSE_DISCOVERY_RATE, q_values
 from rheumrisk.features.basis import Basis
 from rheumrisk.features.terms import Term, term_label, term_name
-from rheumrisk.models.interactions import FALSE_DISCOVERY_RATE, ProductTests, q_values, unit_of
+from rheumrisk.models.interactions import ProductTests, unit_of
 from rheumrisk.progress import Progress
-
-_UNTESTED = Estimate(np.nan, np.nan)
 
 
 def interaction_table(eligible: pd.DataFrame, basis: Basis, terms: Sequence[Term]) -> pd.DataFrame:
@@ -49,11 +48,7 @@ def interaction_table(eligible: pd.DataFrame, basis: Basis, terms: Sequence[Term
 
 
 def _tests(basis: Basis, people: pd.DataFrame, weighted: bool) -> ProductTests:
-    chosen = (people.exclusion == "").to_numpy()
-    robust = weighted or "cluster" in people
-    return ProductTests(
-        basis, people[chosen], Design.of(people, weighted)[chosen] if robust else None
-    )
+    return ProductTests(basis, people[people.exclusion == ""], cohort_design(people, weighted))
 
 
 def _results(tests: ProductTests, terms: Sequence[Term | None], prefix: str) -> pd.DataFrame:
@@ -62,7 +57,7 @@ def _results(tests: ProductTests, terms: Sequence[Term | None], prefix: str) -> 
         progress.report(
             "Interactions: %d of %d %stests", done, len(terms), prefix.replace("_", " ")
         )
-        found = tests.test(term) if term else _UNTESTED
+        found = tests.test(term) if term else UNDEFINED
         rows.append((*np.exp([found.estimate, found.low, found.high]), found.p))
     names = ["odds_ratio", "low", "high", "p"]
     return pd.DataFrame(rows, columns=names, dtype=float).add_prefix(prefix)

@@ -6,18 +6,10 @@ import numpy as np
 import pandas as pd
 
 from rheumrisk.analyses.characteristics import GROUPS, column_values
-from rheumrisk.analyses.validation import designs
+from rheumrisk.analyses.samples import POPULATIONS, designs
 from rheumrisk.evaluation.survey import Design
 from rheumrisk.features.encoding import Column, first_order_columns
 from rheumrisk.variables import Variable
-
-# Each population, by the kinds of exclusion that it lets in.
-POPULATIONS = {
-    "outcome_known": ["", "controls", "predictor"],
-    "everyone": ["", "controls"],
-    "uncertain_as_controls": ["", "controls", "uncertain"],
-    "cohort": [""],
-}
 
 
 def prevalence(eligible: pd.DataFrame) -> pd.DataFrame:

@@ -7,14 +7,12 @@ import pandas as pd
 from rheumrisk.features.basis import Basis, terms_basis
 from rheumrisk.models.learner import Learner, Scorer
 from rheumrisk.models.linear import fit_linear
-from rheumrisk.variables import Variable
+from rheumrisk.models.logistic import with_ties
 
 
 def predict(name: str, scorer: Scorer, people: pd.DataFrame, sample: str) -> pd.DataFrame:
-    # Rounding restores the ties between equal rows, which BLAS can break in the last digit.
-    log_odds = scorer(people).round(10)
     known = people.filter(["id", "case", "cluster"])
-    return known.assign(model=name, sample=sample, log_odds=log_odds)
+    return known.assign(model=name, sample=sample, log_odds=with_ties(scorer(people)))
 
 
 def linear_learner(basis_for: Callable[[pd.DataFrame], Basis], prior_scale: float) -> Learner:
@@ -44,8 +42,7 @@ def reference_bases(
     train: pd.DataFrame, components: Basis, simple_models: Mapping[str, Sequence[str]]
 ) -> dict[str, Basis]:
     """What the paper sets beside its selected model."""
-    variables: list[Variable] = components.variables
     return {"all_components": components} | {
-        name: terms_basis(train, [each for each in variables if each.name in used])
+        name: terms_basis(train, [each for each in components.variables if each.name in used])
         for name, used in simple_models.items()
     }

@@ -1,7 +1,6 @@
 """The recommended model, fitted and cross-validated on everyone whom it may be asked about."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
@@ -21,32 +20,23 @@ def fitting_rows(people: pd.DataFrame) -> pd.DataFrame:
     return people[~people.external & (people.exclusion != "uncertain")]
 
 
-@dataclass(frozen=True)
-class Sampling:
-    sampler: Sampler
-    seed: int
-    cores: int = 1
-
-
 def save_model(
     name: str,
     basis: Basis,
     prior: Prior,
     train: pd.DataFrame,
     about: Description,
-    sampling: Sampling,
+    sampler: Sampler,
+    seed: int,
+    cores: int = 1,
 ) -> tuple[SavedModel, Diagnostics]:
     """Sample a model's posterior, and keep its mean and covariance."""
     x, size = basis.transform(train), len(prior.sd)
     if "offset" in train:
         # An offset is a column whose coefficient is known to be one.
-        x, prior = (
-            np.column_stack([x, train.offset]),
-            Prior(np.append(prior.mean, 1), np.append(prior.sd, 1e-4)),
-        )
-    posterior = sample_posterior(
-        x, train.case, prior, sampling.sampler, sampling.seed, sampling.cores
-    )
+        x = np.column_stack([x, train.offset])
+        prior = Prior(np.append(prior.mean, 1), np.append(prior.sd, 1e-4))
+    posterior = sample_posterior(x, train.case, prior, sampler, seed, cores)
     draws = posterior.draws[:, :size]
     words = about.model_dump(include={"outcome", "population", "cases", "source", "simulated"})
     saved = SavedModel(

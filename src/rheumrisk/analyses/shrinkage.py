@@ -52,10 +52,8 @@ def shrink(
     ).draws
     effects, risks = [], []
     for term, own in zip(detected, draws.T[1:], strict=False):
-        name, parts = (
-            term_name(term, basis.columns),
-            [basis.columns[i] for i in dict.fromkeys(term)],
-        )
+        name = term_name(term, basis.columns)
+        parts = [basis.columns[i] for i in dict.fromkeys(term)]
         effects.append((name, *np.exp(np.quantile(own, [0.5, 0.025, 0.975]))))
         risks += [(name, *row) for row in _risk_curves(parts, cohort, design, draws)]
     return pd.DataFrame(effects, columns=_EFFECTS), pd.DataFrame(risks, columns=_RISKS)

@@ -114,7 +114,7 @@ def _check_nhanes(study: Study, nhanes: Nhanes) -> None:
             raise StudyError(
                 f"predictors: '{name}' is a part of the outcome, and would give it away."
             )
-    for name, concept in known.for_study([], study.outcome, study.predictors).concepts.items():
+    for name, concept in study.catalogue.concepts.items():
         if lacking := [cycle for cycle in nhanes.all_cycles if cycle in concept.absent]:
             working = ", ".join(cycle for cycle in known.cycles if cycle not in concept.absent)
             raise StudyError(

@@ -5,7 +5,8 @@ from typing import Annotated, Any, Literal
 
 from pydantic import Field
 
-from rheumrisk.data.settings import Data, Question
+from rheumrisk.data.catalogue import Catalogue
+from rheumrisk.data.settings import Data, Nhanes, Question
 from rheumrisk.genetics.settings import Gprob, Scores, Snps
 from rheumrisk.ladder.settings import Ladder
 from rheumrisk.models.names import MODELS
@@ -76,6 +77,12 @@ class Study(Question):
     @property
     def question(self) -> Question:
         return Question(**self.model_dump(include=set(Question.model_fields)))
+
+    @property
+    def catalogue(self) -> Catalogue:
+        """What a study of NHANES reads."""
+        nhanes = (self.data and self.data.nhanes) or Nhanes()
+        return nhanes.catalogue.for_study(nhanes.all_cycles, self.outcome, self.predictors)
 
     @property
     def products(self) -> dict[str, Any]:

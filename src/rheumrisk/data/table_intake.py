@@ -10,12 +10,13 @@ import pandas as pd
 from rheumrisk.data.cohort import Exclusion, Intake
 from rheumrisk.data.scope import with_scopes
 from rheumrisk.data.settings import ColumnNotes, Data, Question
-from rheumrisk.errors import StudyError, suggestion
+from rheumrisk.errors import StudyError
 from rheumrisk.tables.cells import Cells
 from rheumrisk.tables.inference import infer_variable, strictly
+from rheumrisk.tables.outcome import read_outcome
 from rheumrisk.tables.reading import read_user_table
 from rheumrisk.tables.rows import read_ids
-from rheumrisk.tables.table import Table, plain
+from rheumrisk.tables.table import Table
 from rheumrisk.variables import Description, Subgroup, Variable, cohort_name
 
 MOST_ROWS = 2_000_000
@@ -95,34 +96,6 @@ def read_measures(data: Data, names: list[str]) -> pd.DataFrame:
     }
     measures = pd.DataFrame(columns).set_axis(read_ids(table, str(data.id)))
     return pd.get_dummies(measures.dropna(), dtype=float)
-
-
-def read_outcome(cells: Cells, cases: list[str] | None, controls: list[str] | None) -> pd.DataFrame:
-    """Each row's `case`, its `group` in words, and whether `controls` has `narrowed` it out."""
-    known = ~cells.absent
-    words = cells.words.map(plain)
-    seen = sorted(words[known].unique())
-    if cases is None:
-        case = cells.yes_or_no()
-        if (stray := case.isna() & known).any():
-            hint = f"is not yes/no, true/false or 0/1. Name the cases, as in `cases: [{seen[-1]}]`."
-            raise cells.table.fault(cells.header, cells.spread(stray), hint)
-        words = case.map({1: "yes", 0: "no"})
-    else:
-        case = cells.among(cases).astype(float).where(known)
-        if controls is None and (others := words[case == 0]).nunique() > 1:
-            raise StudyError(
-                f"Besides the cases, '{cells.header}' has {', '.join(sorted(others.unique())[:8])}. "
-                "List the controls, as in `controls: [...]`, and any code for unknown under `missing`."
-            )
-    for name in (*(cases or []), *(controls or [])):
-        if not cells.among([name]).any():
-            raise StudyError(
-                f"{cells.table.name}: '{cells.header}' is never '{name}'. {suggestion(name, seen[:20])}"
-            )
-    narrowed = (case == 0) & ~cells.among(controls) if controls else known & False
-    columns = {"case": case.astype("Int8"), "group": words.where(known, ""), "narrowed": narrowed}
-    return pd.DataFrame({name: cells.spread(values) for name, values in columns.items()})
 
 
 def _with_scores(table: Table, data: Data, scores: pd.DataFrame) -> Table:

@@ -40,3 +40,14 @@ class Estimate:
     def columns(self, name: str) -> dict[str, float]:
         """The estimate and its interval as a table's columns."""
         return {name: self.estimate, f"{name}_low": self.low, f"{name}_high": self.high}
+
+    def as_odds_ratio(self, per: float = 1) -> dict[str, float]:
+        """The columns of an odds ratio for `per` units, from this log odds ratio for one."""
+        return {name: np.exp(end * per) for name, end in self.columns("odds_ratio").items()}
+
+    def as_auc(self) -> dict[str, float]:
+        """The columns of an AUC, whose interval stops at 0 and 1."""
+        return {name: float(np.clip(end, 0, 1)) for name, end in self.columns("auc").items()}
+
+
+UNDEFINED = Estimate(np.nan, np.nan)

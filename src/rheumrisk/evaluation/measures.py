@@ -5,13 +5,12 @@ import pandas as pd
 
 from rheumrisk.arrays import Booleans, Floats, Integers
 from rheumrisk.evaluation.delong import placements
-from rheumrisk.evaluation.estimate import Estimate
+from rheumrisk.evaluation.estimate import UNDEFINED, Estimate
 from rheumrisk.evaluation.survey import Design
 from rheumrisk.models.logistic import FLAT_SCALE, centred_prior, risk_from, with_intercept
 
 # With fewer cases or controls than this, an AUC or a slope is noise with a misleading interval.
 FEWEST_OF_A_CLASS = 5
-UNDEFINED = Estimate(np.nan, np.nan)
 
 
 def area(design: Design, case: Booleans, placed: Floats) -> Estimate:
@@ -57,7 +56,7 @@ def measure(design: Design, case: Booleans, log_odds: Floats) -> dict[str, float
         "cases": int((case & counted).sum()),
         **design.share("observed", case),
         "predicted": design.mean(risk).estimate,
-        **{name: float(np.clip(value, 0, 1)) for name, value in auc.columns("auc").items()},
+        **auc.as_auc(),
         **intercept.columns("intercept"),
         **slope.columns("slope"),
         **design.mean((case - risk) ** 2).columns("brier"),

@@ -43,10 +43,8 @@ def continuous_nri(y: ArrayLike, old_risk: ArrayLike, new_risk: ArrayLike) -> Ne
 
 def _changes(y: ArrayLike, old_risk: ArrayLike, new_risk: ArrayLike) -> tuple[Booleans, Floats]:
     case = as_outcome(y)
-    old, new = (
-        as_finite(old_risk, len(case), 1, "old_risk"),
-        as_finite(new_risk, len(case), 1, "new_risk"),
-    )
+    old = as_finite(old_risk, len(case), 1, "old_risk")
+    new = as_finite(new_risk, len(case), 1, "new_risk")
     if min(old.min(), new.min()) < 0 or max(old.max(), new.max()) > 1:
         raise ValueError("risks must be from 0 to 1")
     return case, new - old

@@ -11,7 +11,7 @@ import pandas as pd
 from numpy.typing import ArrayLike
 
 from rheumrisk.arrays import Booleans, Floats, Integers
-from rheumrisk.evaluation.estimate import Estimate
+from rheumrisk.evaluation.estimate import UNDEFINED, Estimate
 from rheumrisk.models.logistic import Mode, Prior, fit_mode, risk_from
 
 
@@ -65,7 +65,7 @@ class Design:
 
     def mean(self, values: Floats | Booleans) -> Estimate:
         if not (total := self.weight.sum()):
-            return Estimate(np.nan, np.nan)
+            return UNDEFINED
         mean = float(self.weight @ values / total)
         return self.estimate(mean, (values - mean) / total)
 

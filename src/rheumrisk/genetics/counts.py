@@ -54,10 +54,8 @@ def fisher_exact(counts: Integers) -> Floats:
 def trend_test(counts: Integers) -> Floats:
     """Cochran and Armitage's test of a line in the number of copies."""
     totals, people = counts.sum(axis=1), counts.sum(axis=(1, 2)).clip(1)
-    share, centred = (
-        counts[:, 1].sum(axis=1) / people,
-        np.arange(3) - (totals @ np.arange(3) / people)[:, None],
-    )
+    share = counts[:, 1].sum(axis=1) / people
+    centred = np.arange(3) - (totals @ np.arange(3) / people)[:, None]
     variance = share * (1 - share) * (totals * centred**2).sum(axis=1)
     return chdtrc(
         1, (counts[:, 1] * centred).sum(axis=1) ** 2 / np.where(variance > 1e-9, variance, np.nan)
@@ -81,10 +79,8 @@ def table_tests(counts: Integers) -> pd.DataFrame:
     carriers = np.stack([counts[..., 0], counts[..., 1:].sum(axis=2), 0 * counts[..., 0]], axis=2)
     tests: dict[str, np.ndarray] = {}
     for name, table, width in (("genotype", counts, 3), ("carrier", carriers, 2)):
-        p, sparse = (
-            chi_square(table)[1],
-            table.sum(axis=1)[:, :width].min(axis=1) <= FEWEST_FOR_CHI_SQUARE,
-        )
+        p = chi_square(table)[1]
+        sparse = table.sum(axis=1)[:, :width].min(axis=1) <= FEWEST_FOR_CHI_SQUARE
         p[sparse] = fisher_exact(table[sparse])
         tests |= {f"p_{name}": p, f"{name}_test": np.where(sparse, "fisher", "chi2")}
     return pd.DataFrame(tests).assign(

@@ -11,8 +11,9 @@ from rheumrisk.errors import StudyError
 from rheumrisk.genetics.genotype_table import read_sexes
 from rheumrisk.genetics.gprob import LIKELY, SEXES, UNLIKELY, GprobModel, Score
 from rheumrisk.genetics.population import simulate_sums
-from rheumrisk.genetics.scoring import Scored, expected_weight, score_sample
+from rheumrisk.genetics.scoring import Scored, score_sample
 from rheumrisk.genetics.settings import Gprob, Matching, Patients
+from rheumrisk.genetics.summing import expected_weight
 from rheumrisk.genetics.weights import BY_COPIES, Weights, read_weights
 from rheumrisk.tables.cells import Cells
 from rheumrisk.tables.reading import read_user_table
@@ -65,10 +66,8 @@ def build_model(
             )
 
     if settings.reference:
-        sums, sex = (
-            _with_blank_scores(scores, scored.sums),
-            describe_people(scored, settings.reference).sex,
-        )
+        sums = _with_blank_scores(scores, scored.sums)
+        sex = describe_people(scored, settings.reference).sex
         if min((sex != other).sum() for other in SEXES) < FEWEST_OF_A_SEX:
             raise StudyError(
                 f"gprob.reference needs at least {FEWEST_OF_A_SEX} people of each sex."

@@ -47,10 +47,8 @@ def write_case_control(folder: Path, random: np.random.Generator) -> None:
     """Two samples from a population in which smoking strengthens the effect of an HLA allele."""
     size, variants = 120_000, invented_variants(30, random)
     variants["OR"] = random.uniform(1.05, 1.3, len(variants)).round(2)
-    copies, hla = (
-        random.binomial(2, variants.frequency, (size, len(variants))),
-        random.binomial(2, 0.25, size),
-    )
+    copies = random.binomial(2, variants.frequency, (size, len(variants)))
+    hla = random.binomial(2, 0.25, size)
     people = pd.DataFrame(
         {"id": [f"P{n:06}" for n in range(size)], "age": random.integers(25, 75, size)}
     )
@@ -84,10 +82,8 @@ def write_clinic(folder: Path, random: np.random.Generator) -> None:
         variants[name] = np.exp(
             random.normal(0, 0.4, len(variants)) * (random.random(len(variants)) < 0.35)
         ).round(2)
-    copies, male = (
-        random.binomial(2, variants.frequency, (size, len(variants))),
-        random.random(size) < 0.5,
-    )
+    copies = random.binomial(2, variants.frequency, (size, len(variants)))
+    male = random.random(size) < 0.5
     risks = np.empty((size, len(DISEASES)))
     for column, (name, prevalences) in enumerate(DISEASES.items()):
         # The true effects are half of the listed ones, as if those had been overstated.

@@ -7,8 +7,13 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from rheumrisk.genetics.genotypes import MISSING_CALL, SEXES, UNKNOWN_ALLELE, among
-from rheumrisk.genetics.weights import plain_chromosome
+from rheumrisk.genetics.genotypes import (
+    MISSING_CALL,
+    SEXES,
+    UNKNOWN_ALLELE,
+    among,
+    plain_chromosome,
+)
 from rheumrisk.tables.cells import MISSING, Cells
 from rheumrisk.tables.reading import read_user_table
 from rheumrisk.tables.rows import read_ids

@@ -13,6 +13,8 @@ MISSING_CALL = -9
 # An allele that a file does not name, because nobody in it has one.
 UNKNOWN_ALLELE = "0"
 SEXES = {"1": "male", "m": "male", "male": "male", "2": "female", "f": "female", "female": "female"}
+_CHROMOSOMES = dict.fromkeys(("23", "XY", "25", "PAR1", "PAR2"), "X")
+_CHROMOSOMES |= {"24": "Y", "26": "MT", "M": "MT"}
 
 
 class Genotypes(Protocol):
@@ -66,3 +68,7 @@ def open_genotypes(path: Path | str) -> Genotypes:
     if (repeated := genotypes.people.id[genotypes.people.id.duplicated()]).any():
         raise StudyError(f"{found.name} has the ID '{repeated.iloc[0]}' twice.")
     return genotypes
+
+
+def plain_chromosome(names: pd.Series) -> pd.Series:
+    return names.astype(str).str.upper().str.removeprefix("CHR").replace(_CHROMOSOMES)

@@ -1,7 +1,5 @@
 """How good a set of disease probabilities is, given each patient's true disease by its column."""
 
-from collections.abc import Mapping
-
 import numpy as np
 import pandas as pd
 from scipy.special import entr, logit
@@ -9,12 +7,10 @@ from scipy.special import entr, logit
 from rheumrisk.arrays import Floats, Integers
 from rheumrisk.evaluation import measures
 from rheumrisk.evaluation.goodness import ChiSquare
-from rheumrisk.evaluation.roc import percentile_interval
 from rheumrisk.evaluation.survey import Design
 from rheumrisk.evaluation.thresholds import exact_share
 
 THRESHOLDS = (0.05, 0.2, 0.5)
-REPLICATES = 100
 
 
 def matches(probabilities: Floats, truth: Integers) -> np.ndarray:
@@ -43,71 +39,6 @@ def calibration(probabilities: Floats, truth: Integers) -> tuple[dict[str, float
         logit(probabilities.ravel().clip(1e-12, 1 - 1e-12)),
     )
     return measures.calibration(*data)[1].columns("slope"), measures.calibration_curve(*data)
-
-
-def panel_areas(
-    probabilities: Floats, truth: Integers, panels: Mapping[str, list[int]], seed: int
-) -> pd.DataFrame:
-    """Each panel's micro and macro AUC among its own patients, with a bootstrap over patients.
-
-    `micro_gain` is against the first panel, in the same replicates.
-    """
-    rankings = {}
-    for name, members in panels.items():
-        rows = np.flatnonzero(np.isin(truth, members))
-        own = probabilities[np.ix_(rows, members)]
-        own, match = own / own.sum(axis=1, keepdims=True), truth[rows, None] == np.array(members)
-        each = [
-            _Ranking(own[:, k], match[:, k], rows) for k in range(len(members)) if match[:, k].any()
-        ]
-        if len(each) > 1:
-            rankings[name] = (
-                [_Ranking(own.ravel(), match.ravel(), rows.repeat(len(members))), *each],
-                len(rows),
-            )
-    random, count = np.random.default_rng(seed), len(truth)
-    found = np.empty((REPLICATES + 1, len(rankings), 3))
-    for replicate, values in enumerate(found):
-        times = (
-            np.bincount(random.integers(count, size=count), minlength=count)
-            if replicate
-            else np.ones(count)
-        )
-        for value, ((micro, *each), _) in zip(values, rankings.values(), strict=True):
-            value[:2] = micro.area(times), np.mean([ranking.area(times) for ranking in each])
-        values[:, 2] = values[:, 0] - values[0, 0]
-    rows_out = []
-    for index, (name, (_, patients)) in enumerate(rankings.items()):
-        row: dict[str, object] = {"panel": name, "n": patients}
-        for column, measure in enumerate(("micro_auc", "macro_auc", "micro_gain")):
-            low, high = percentile_interval(found[1:, index, column])
-            row |= {
-                measure: found[0, index, column],
-                f"{measure}_low": low,
-                f"{measure}_high": high,
-            }
-        rows_out.append(row)
-    return pd.DataFrame(rows_out)
-
-
-class _Ranking:
-    """Scores sorted once, so that each replicate's AUC is a running sum."""
-
-    def __init__(self, score: Floats, match: np.ndarray, patient: Integers) -> None:
-        order = np.argsort(score[~match])
-        self._others, self._matches = patient[~match][order], patient[match]
-        self._ends = [
-            np.searchsorted(score[~match][order], score[match], side) for side in ("left", "right")
-        ]
-
-    def area(self, times: np.ndarray) -> float:
-        below, counted = np.append(0, times[self._others].cumsum()), times[self._matches]
-        pairs = 2 * below[-1] * counted.sum()
-        return (
-            float(counted @ (below[self._ends[0]] + below[self._ends[1]]) / pairs)
-            if pairs
-            else np.nan
-        )
 
 
 def predictive_values(probabilities: Floats, truth: Integers) -> pd.DataFrame:

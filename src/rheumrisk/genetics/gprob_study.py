@@ -10,6 +10,7 @@ from rheumrisk.arrays import Floats, Integers
 from rheumrisk.errors import StudyError, suggestion
 from rheumrisk.genetics import gprob_measures as measures
 from rheumrisk.genetics.gprob import GprobModel
+from rheumrisk.genetics.gprob_panels import panel_areas
 from rheumrisk.genetics.population import draw_diseases, simulate_sums
 from rheumrisk.seeds import derive_seed
 from rheumrisk.tables.table import plain
@@ -91,7 +92,7 @@ def evaluate(
             "gprob_summary": pd.DataFrame([summary]),
             "gprob_calibration": curve,
             "gprob_sweep": steps,
-            "gprob_panels": measures.panel_areas(*data, members, derive_seed(seed, "bootstrap")),
+            "gprob_panels": panel_areas(*data, members, derive_seed(seed, "bootstrap")),
             "gprob_predictive_values": measures.predictive_values(*data),
             "gprob_precision_recall": measures.precision_recall(*data),
         }

@@ -9,8 +9,7 @@ import pandas as pd
 import pgenlib
 
 from rheumrisk.errors import StudyError
-from rheumrisk.genetics.genotypes import SEXES, among
-from rheumrisk.genetics.weights import plain_chromosome
+from rheumrisk.genetics.genotypes import SEXES, among, plain_chromosome
 
 _VARIANTS_AT_ONCE = 500_000
 _BIM = ["CHROM", "ID", "CM", "POS", "ALT", "REF"]

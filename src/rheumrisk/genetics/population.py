@@ -28,10 +28,8 @@ def simulate_sums(scores: Sequence[Score], people: int, seed: int) -> tuple[Floa
     by_copies = table[BY_COPIES].to_numpy(copy=True)
     opposite = table.effect.to_numpy() != first.effect.to_numpy()[variant]
     by_copies[opposite] = by_copies[opposite, ::-1]
-    base, steps = (
-        np.bincount(table.score, by_copies[:, 0], len(scores)),
-        np.zeros((2, len(first), len(scores)), np.float32),
-    )
+    base = np.bincount(table.score, by_copies[:, 0], len(scores))
+    steps = np.zeros((2, len(first), len(scores)), np.float32)
     for copy in (0, 1):
         np.add.at(steps[copy], (variant, table.score), by_copies[:, copy + 1] - by_copies[:, copy])
 

@@ -45,10 +45,8 @@ def _fit_block(
     called, width = ~np.isnan(copies), design.shape[1]
     x = np.where(called, copies, 0).astype(float)
     x -= called * (x.sum(axis=1) / called.sum(axis=1).clip(1))[:, None]
-    at, hessian = (
-        np.tile(np.append(start, 0), (len(x), 1)),
-        np.empty((len(x), width + 1, width + 1)),
-    )
+    at = np.tile(np.append(start, 0), (len(x), 1))
+    hessian = np.empty((len(x), width + 1, width + 1))
     for _ in range(MOST_STEPS):
         risk = risk_from(at[:, :-1] @ design.T + at[:, -1:] * x)
         residual, weight = (case - risk) * called, (risk - risk * risk) * called

@@ -1,91 +1,25 @@
-"""The tables of a SNP study: quality control, association, forests and subgroups."""
+"""The tables of a SNP study: association, forests and subgroups."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
 from sklearn.utils.extmath import randomized_svd
 
-from rheumrisk.arrays import Booleans, Floats, Integers, centre_and_scale
+from rheumrisk.arrays import centre_and_scale
 from rheumrisk.errors import StudyError
+from rheumrisk.evaluation.multiplicity import q_values
 from rheumrisk.evaluation.survey import Design
 from rheumrisk.features.basis import terms_basis
 from rheumrisk.genetics import subgroups
 from rheumrisk.genetics.counts import count_genotypes, table_tests
 from rheumrisk.genetics.forests import Forests, imputed, shuffled_by_family
-from rheumrisk.genetics.genotypes import Genotypes
 from rheumrisk.genetics.regression import additive_fits, risch_teng
-from rheumrisk.genetics.settings import Snps
-from rheumrisk.models.interactions import q_values
+from rheumrisk.genetics.snp_panel import FEWEST_OF_A_CLASS, Panel
 from rheumrisk.models.logistic import centred_prior, with_intercept
 from rheumrisk.variables import Variable
 
-MOST_GENOTYPES = 2 * 10**8
-FEWEST_OF_A_CLASS = 20
 MOST_IN_A_MODEL = 10
-
-
-@dataclass(frozen=True)
-class Panel:
-    """The cohort's genotyped people, and their minor-allele copies at the SNPs that passed, a row a SNP."""
-
-    people: pd.DataFrame
-    snps: pd.DataFrame
-    copies: Floats
-
-    @property
-    def case(self) -> Booleans:
-        return self.people.case.to_numpy(dtype=bool)
-
-    @property
-    def families(self) -> Integers:
-        return pd.factorize(self.people.get("cluster", self.people.id))[0]
-
-
-def load_panel(
-    genotypes: Genotypes, cohort: pd.DataFrame, settings: Snps
-) -> tuple[Panel, pd.DataFrame]:
-    """The panel, and every variant with its fate in quality control, which never looks at the outcome."""
-    position = pd.Index(genotypes.people.id).get_indexer(cohort.id)
-    people, columns = cohort[position >= 0], position[position >= 0]
-    if min(people.case.sum(), (1 - people.case).sum()) < FEWEST_OF_A_CLASS:
-        raise StudyError(
-            f"snps: {len(people):,} of the cohort's {len(cohort):,} IDs are among the genotypes, with "
-            f"{people.case.sum()} cases. It needs {FEWEST_OF_A_CLASS} cases and as many controls."
-        )
-    variants = genotypes.variants()
-    if len(variants) * len(people) > MOST_GENOTYPES:
-        raise StudyError(
-            f"snps: {len(variants):,} variants in {len(people):,} people pass the limit of "
-            f"{MOST_GENOTYPES:,} genotypes."
-        )
-    copies = np.empty((len(variants), len(people)), np.float32)
-    for row, values in zip(
-        copies, genotypes.read([(record, 1) for record in variants.index]), strict=False
-    ):
-        row[:] = np.where(values[columns] < 0, np.nan, values[columns])
-    missing = np.isnan(copies).mean(axis=1)
-    frequency = np.nansum(copies, axis=1) / (2 * len(people) * (1 - missing)).clip(1)
-    copies[frequency > 0.5] = 2 - copies[frequency > 0.5]
-    alleles = zip(variants.alleles.str.split(","), frequency, strict=True)
-    minor = [names[-1] if len(names) == 1 else names[int(share <= 0.5)] for names, share in alleles]
-    variants = variants.assign(
-        minor=minor, frequency=np.minimum(frequency, 1 - frequency), missing=missing
-    )
-    failures = {
-        "Y or mitochondrial": variants.chrom.isin(["Y", "MT"]),
-        "too many missing": missing >= max(settings.max_missing, 1e-9),
-        "too rare": variants.frequency < max(settings.min_frequency, 1e-9),
-    }
-    variants["fate"] = np.select(list(failures.values()), list(failures), "kept")
-    if not (kept := (variants.fate == "kept").to_numpy()).any():
-        raise StudyError(
-            "snps: no variant passes quality control. See max_missing and min_frequency."
-        )
-    return Panel(
-        people, variants[kept].drop(columns="fate").reset_index(drop=True), copies[kept]
-    ), variants
 
 
 def associations(
@@ -116,7 +50,7 @@ def associations(
         joint, panel.case, centred_prior(joint.shape[1] - 1, 10)
     )
     rows = [
-        {"id": name, **{k: np.exp(v) for k, v in each.columns("odds_ratio").items()}, "p": each.p}
+        {"id": name, **each.as_odds_ratio(), "p": each.p}
         for name, each in zip(best.id, map(fit.coefficient, range(len(best))), strict=True)
     ]
     return {

@@ -11,8 +11,7 @@ import numpy as np
 import pandas as pd
 
 from rheumrisk.errors import StudyError
-from rheumrisk.genetics.genotypes import MISSING_CALL, among
-from rheumrisk.genetics.weights import plain_chromosome
+from rheumrisk.genetics.genotypes import MISSING_CALL, among, plain_chromosome
 
 _VARIANTS_AT_ONCE = 200_000
 # What cyvcf2 puts for a missing allele, and for the second allele of a haploid call.

@@ -1,20 +1,17 @@
 """A score's weights, from a plain table or from any layout of the PGS Catalog."""
 
-import gzip
 import re
-import zlib
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Literal
 
 import numpy as np
 import pandas as pd
-import platformdirs
 import pyarrow as pa
 
-from rheumrisk.data.addresses import source_key, without_password
-from rheumrisk.data.download import NotFoundError, UnreachableError, download
 from rheumrisk.errors import StudyError
-from rheumrisk.files import write_atomically
+from rheumrisk.genetics.genotypes import plain_chromosome
+from rheumrisk.genetics.pgs_catalog import downloaded_score
 from rheumrisk.genetics.settings import Matching, is_pgs_id
 from rheumrisk.tables.cells import Cells
 from rheumrisk.tables.inference import strictly
@@ -50,25 +47,9 @@ class Weights:
         return self.table[BY_COPIES].max(axis=1) - self.table[BY_COPIES].min(axis=1)
 
 
-def plain_chromosome(names: pd.Series) -> pd.Series:
-    short = names.astype(str).str.upper().str.removeprefix("CHR")
-    return short.replace(
-        {
-            "23": "X",
-            "XY": "X",
-            "25": "X",
-            "PAR1": "X",
-            "PAR2": "X",
-            "24": "Y",
-            "26": "MT",
-            "M": "MT",
-        }
-    )
-
-
 def read_weights(source: str, matching: Matching, column: str | None = None) -> Weights:
     """`source` is a file or a PGS ID. `column` names the odds ratios in a table that has several."""
-    path = _downloaded(source.upper(), matching) if is_pgs_id(source) else Path(source)
+    path = downloaded_score(source.upper(), matching) if is_pgs_id(source) else Path(source)
     table = read_user_table(
         path, [*(name for names in HEADERS.values() for name in names), column or "id"]
     )
@@ -112,8 +93,13 @@ def _text(table: Table, field: str) -> pd.Series:
     return text
 
 
+def _column(table: Table, header: str, kind: Literal["number", "binary"]) -> pd.Series:
+    variable = Variable(name=header, kind=kind)
+    return strictly(Cells(table, header), variable, advice="Mend it, or remove its row.")
+
+
 def _number_column(table: Table, header: str, required: bool = True) -> pd.Series:
-    values = strictly(Cells(table, header), Variable(name=header, kind="number"))
+    values = _column(table, header, "number")
     if required and values.isna().any():
         raise table.fault(header, values.isna(), "leaves the weight unknown.")
     return values
@@ -149,34 +135,5 @@ def _by_copies(table: Table, column: str | None, weight_type: str) -> np.ndarray
     copies = np.tile([0.0, 1, 2], (len(values), 1))
     for flag, counted in (("is_dominant", [0, 1, 1]), ("is_recessive", [0, 0, 1])):
         if found := table.find(flag):
-            copies[strictly(Cells(table, found), Variable(name=flag, kind="binary")) == 1] = counted
+            copies[_column(table, found, "binary") == 1] = counted
     return copies * values.to_numpy()[:, None]
-
-
-class _NotAScoreError(StudyError):
-    pass
-
-
-def _downloaded(pgs_id: str, matching: Matching) -> Path:
-    name = f"{pgs_id}_hmPOS_{matching.build}.txt.gz"
-    path = platformdirs.user_cache_path("rheumrisk") / "pgs" / source_key(matching.catalog) / name
-
-    def checked(content: bytes) -> bytes:
-        try:
-            text = gzip.decompress(content)
-        except (OSError, EOFError, zlib.error):
-            raise _NotAScoreError("what came is not a whole gzip file") from None
-        if f"#pgs_id={pgs_id}".encode() not in text[: 2**14]:
-            raise _NotAScoreError("what came is another file")
-        return content
-
-    if not path.exists():
-        url = f"{matching.catalog.rstrip('/')}/{pgs_id}/ScoringFiles/Harmonized/{name}"
-        try:
-            write_atomically(path, download(url, checked, retry_on=_NotAScoreError))
-        except (NotFoundError, UnreachableError, _NotAScoreError) as error:
-            raise StudyError(
-                f"Could not download {pgs_id} from {without_password(matching.catalog)}: {error}. "
-                "Try again, or give the path of its scoring file."
-            ) from None
-    return path

@@ -1,38 +1,22 @@
-"""A ladder's tables: each rung, and each pair of rungs, on held-out rows first."""
+"""Fit a ladder's rungs in each stratum: on held-out rows first, then in-sample and externally."""
 
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
-from itertools import combinations
 
 import numpy as np
 import pandas as pd
 
-from rheumrisk.analyses.validation import subgroup_levels
+from rheumrisk.analyses.samples import subgroup_levels
 from rheumrisk.arrays import Floats
 from rheumrisk.errors import StudyError
-from rheumrisk.evaluation import goodness, measures, roc
-from rheumrisk.evaluation.delong import from_placements, placements
-from rheumrisk.evaluation.reclassification import continuous_nri, idi
-from rheumrisk.evaluation.survey import Design
-from rheumrisk.features.terms import term_name
-from rheumrisk.ladder.rungs import Fitted, fit_rung, select_forwards
+from rheumrisk.ladder.judging import Scored, calibration_rows, effect_rows, pair_rows, rung_rows
+from rheumrisk.ladder.rungs import fit_rung, select_forwards
 from rheumrisk.ladder.settings import Ladder, Part
-from rheumrisk.models.logistic import FLAT_SCALE, risk_from
+from rheumrisk.models.logistic import FLAT_SCALE
 from rheumrisk.variables import Subgroup, Variable, cohort_name
 
 FORWARD = "forward selection"
 FEWEST_OF_A_CLASS = 10
-
-
-@dataclass(frozen=True)
-class Sample:
-    """Each rung's log odds for some people; `fits` if the rungs were fitted on these very people."""
-
-    name: str
-    people: pd.DataFrame
-    log_odds: dict[str, Floats]
-    fits: dict[str, Fitted] = field(default_factory=dict)
 
 
 def climb_ladder(
@@ -54,20 +38,20 @@ def climb_ladder(
                 name: fit_rung(own, variables, parts, prior_scale).model
                 for name, parts in rungs.items()
             }
-            scores = {name: model.log_odds(outside).round(10) for name, model in frozen.items()}
+            scores = {name: model.log_odds(outside) for name, model in frozen.items()}
             samples += [
-                Sample("external", outside, scores),
+                Scored("external", outside, scores),
                 _refitted("external_refitted", outside, variables, rungs),
             ]
         for sample in samples:
             keys = key | {"sample": sample.name}
             tables["ladder_rungs"] += [
-                keys | row for row in _rung_rows(sample, ladder.replicates, seed)
+                keys | row for row in rung_rows(sample, ladder.replicates, seed)
             ]
-            tables["ladder_pairs"] += [keys | row for row in _pair_rows(sample, list(rungs))]
-        tables["ladder_calibration"] += [key | row for row in _calibration_rows(held_out)]
+            tables["ladder_pairs"] += [keys | row for row in pair_rows(sample, list(rungs))]
+        tables["ladder_calibration"] += [key | row for row in calibration_rows(held_out)]
         tables["ladder_effects"] += [
-            key | row for row in _effect_rows(samples[1].fits[list(rungs)[-1]])
+            key | row for row in effect_rows(samples[1].fits[list(rungs)[-1]])
         ]
         for part in list(rungs.values())[-1] if ladder.forward else []:
             share = np.mean([part in fold for fold in chosen])
@@ -108,7 +92,7 @@ def _cross_validate(
     rungs: Mapping[str, list[Part]],
     forward: bool,
     scale: float,
-) -> tuple[Sample, list[list[Part]]]:
+) -> tuple[Scored, list[list[Part]]]:
     scores: dict[str, Floats] = defaultdict(lambda: np.empty(len(people)))
     chosen = []
     for fold in np.unique(people.fold):
@@ -118,85 +102,20 @@ def _cross_validate(
             chosen.append(select_forwards(train, variables, list(rungs.values())[-1], scale))
             models[FORWARD] = chosen[-1]
         for name, parts in models.items():
-            scores[name][held] = (
-                fit_rung(train, variables, parts, scale).model.log_odds(people[held]).round(10)
+            scores[name][held] = fit_rung(train, variables, parts, scale).model.log_odds(
+                people[held]
             )
-    return Sample("cross_validation", people, dict(scores)), chosen
+    return Scored("cross_validation", people, dict(scores)), chosen
 
 
 def _refitted(
     name: str, people: pd.DataFrame, variables: Sequence[Variable], rungs: Mapping[str, list[Part]]
-) -> Sample:
+) -> Scored:
     """By maximum likelihood, as in the paper."""
     fits = {rung: fit_rung(people, variables, parts, FLAT_SCALE) for rung, parts in rungs.items()}
-    return Sample(
+    return Scored(
         name,
         people,
-        {rung: fit.model.log_odds(people).round(10) for rung, fit in fits.items()},
+        {rung: fit.model.log_odds(people) for rung, fit in fits.items()},
         fits,
     )
-
-
-def _rung_rows(sample: Sample, replicates: int, seed: int) -> Iterator[dict[str, object]]:
-    case, design = sample.people.case.to_numpy(dtype=bool), Design.of(sample.people, weighted=False)
-    for rung, score in sample.log_odds.items():
-        row, risk = measures.measure(design, case, score), risk_from(score)
-        # Resampling people would break up matched sets, which the design's interval respects.
-        if "cluster" not in sample.people:
-            row["auc_low"], row["auc_high"] = roc.percentile_interval(
-                roc.bootstrap_roc(case, score, replicates, seed).auc
-            )
-        fit = goodness.hosmer_lemeshow(case, risk, fitted=bool(sample.fits))
-        r2 = goodness.nagelkerke_r2(case, risk)
-        yield {
-            "rung": rung,
-            **row,
-            "nagelkerke_r2": r2,
-            "hosmer_lemeshow": fit.chi2,
-            "hosmer_lemeshow_p": fit.p,
-        }
-
-
-def _pair_rows(sample: Sample, rungs: list[str]) -> Iterator[dict[str, object]]:
-    case, design = sample.people.case.to_numpy(dtype=bool), Design.of(sample.people, weighted=False)
-    for old, new in combinations(rungs, 2):
-        scores = sample.log_odds[old], sample.log_odds[new]
-        risks = list(map(risk_from, scores))
-        before, after = (placements(case, score) for score in scores)
-        nri, gain = continuous_nri(case, *risks), from_placements(case, after - before)
-        if "cluster" in sample.people:
-            gain = measures.area(design, case, after - before)
-        test = (
-            sample.fits[new].test_against(sample.fits[old], sample.people.case)
-            if sample.fits
-            else None
-        )
-        yield {
-            "old": old,
-            "new": new,
-            **gain.columns("auc_gain"),
-            "auc_gain_p": gain.p,
-            **idi(case, *risks).columns("idi"),
-            **nri.columns("nri"),
-            **nri.events.columns("nri_events"),
-            **nri.non_events.columns("nri_non_events"),
-            **({"lrt_chi2": test.chi2, "lrt_df": test.df, "lrt_p": test.p} if test else {}),
-        }
-
-
-def _calibration_rows(sample: Sample) -> Iterator[dict[str, object]]:
-    case, design = sample.people.case.to_numpy(dtype=bool), Design.of(sample.people, weighted=False)
-    for rung, score in sample.log_odds.items():
-        yield from (
-            measures.calibration_curve(design, case, score).assign(rung=rung).to_dict("records")
-        )
-
-
-def _effect_rows(top: Fitted) -> Iterator[dict[str, object]]:
-    """The top rung's odds ratios for one of each predictor's own units."""
-    basis = top.model.basis
-    for term, estimate in zip(basis.terms, top.model.per_unit(), strict=True):
-        # A term that does not vary in this stratum keeps its prior's width.
-        if estimate.standard_error * basis.scale[basis.terms.index(term)] < FLAT_SCALE / 10:
-            ratios = {name: np.exp(value) for name, value in estimate.columns("odds_ratio").items()}
-            yield {"term": term_name(term, basis.columns), **ratios, "p": estimate.p}

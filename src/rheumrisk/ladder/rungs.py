@@ -52,7 +52,7 @@ def fit_rung(
     basis = rung_basis(people, variables, parts)
     model, x = fit_linear(basis, people, scale), basis.transform(people)
     rank = np.linalg.matrix_rank(x.T @ x, hermitian=True) if parts else 0
-    return Fitted(model, risk_from(model.log_odds(people).round(10)), int(rank))
+    return Fitted(model, risk_from(model.log_odds(people)), int(rank))
 
 
 def select_forwards(

@@ -5,17 +5,16 @@ from itertools import combinations
 
 import numpy as np
 import pandas as pd
-from scipy.stats import false_discovery_control
 
 from rheumrisk.arrays import Booleans, Floats
-from rheumrisk.evaluation.estimate import Estimate
+from rheumrisk.evaluation.coefficients import fit_coefficients
+from rheumrisk.evaluation.estimate import UNDEFINED, Estimate
 from rheumrisk.evaluation.survey import Design
 from rheumrisk.features.basis import Basis
 from rheumrisk.features.encoding import Column
 from rheumrisk.features.terms import Term, multiply
 from rheumrisk.models.logistic import centred_prior, fit_mode, with_intercept
 
-FALSE_DISCOVERY_RATE = 0.05
 # Cases, and controls, needed in each combination of a product's yes-or-no parts.
 FEWEST_IN_A_CELL = 10
 # So vague that it changes no test, but it keeps a separated fit finite.
@@ -33,14 +32,6 @@ def lower_terms(term: Term) -> list[Term]:
 
 def unit_of(term: Term, columns: Sequence[Column]) -> str:
     return " × ".join("0 to 1" if columns[index].binary else "SD" for index in term)
-
-
-def q_values(p: Floats) -> Floats:
-    """Benjamini and Hochberg's adjustment, over the tests that could be made."""
-    q, tested = np.full(len(p), np.nan), ~np.isnan(p)
-    if tested.any():
-        q[tested] = false_discovery_control(p[tested])
-    return q
 
 
 def centred_columns(basis: Basis, people: pd.DataFrame) -> Floats:
@@ -76,13 +67,10 @@ class ProductTests:
     def test(self, term: Term) -> Estimate:
         """The product's log odds ratio; NaN if it has too few cases to test."""
         if self.fewest_in_a_cell(term) < FEWEST_IN_A_CELL:
-            return Estimate(np.nan, np.nan)
+            return UNDEFINED
         added = [*lower_terms(term), term]
         design = self._design[:, : self._width + len(added)]
         design[:, self._width :] = multiply(self._x, added)
         prior = centred_prior(design.shape[1] - 1, PRIOR_SCALE)
         start = np.pad(self._main.coefficients, (0, len(added)))
-        if self._survey:
-            return self._survey.logistic(design, self._y, prior, start=start).coefficient(-1)
-        mode = fit_mode(design, self._y, prior, start=start)
-        return Estimate(mode.coefficients[-1], np.sqrt(mode.covariance[-1, -1]))
+        return fit_coefficients(design, self._y, prior, self._survey, start)(-1)

@@ -9,7 +9,15 @@ import pandas as pd
 from rheumrisk.arrays import Floats
 from rheumrisk.evaluation.estimate import Estimate
 from rheumrisk.features.basis import Basis, spline_basis, terms_basis
-from rheumrisk.models.logistic import Mode, Prior, centred_prior, fit_mode, log_odds, with_intercept
+from rheumrisk.models.logistic import (
+    Mode,
+    Prior,
+    centred_prior,
+    fit_mode,
+    log_odds,
+    with_intercept,
+    with_ties,
+)
 from rheumrisk.models.saved import sampling_offset
 from rheumrisk.variables import Variable
 
@@ -29,7 +37,8 @@ class LinearModel:
         return self.mode.coefficients
 
     def log_odds(self, people: pd.DataFrame) -> Floats:
-        return log_odds(self.basis.transform(people), self.coefficients) + sampling_offset(people)
+        predicted = log_odds(self.basis.transform(people), self.coefficients)
+        return with_ties(predicted + sampling_offset(people))
 
     def per_unit(self) -> list[Estimate]:
         """Each term's log odds ratio in its own unit, for a basis with no loadings."""

@@ -63,6 +63,11 @@ def log_odds(x: Floats, coefficients: Floats) -> Floats:
     return predicted
 
 
+def with_ties(log_odds: Floats) -> Floats:
+    """Restore the ties between equal rows, which BLAS can break in the last digit."""
+    return log_odds.round(10)
+
+
 def risk_from(log_odds: Floats) -> Floats:
     """The logistic function, without overflow."""
     return 1 / (1 + np.exp(-np.maximum(log_odds, -700)))

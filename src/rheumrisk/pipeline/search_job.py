@@ -1,10 +1,6 @@
 """One job of a search's chain. Run as a module, it is the MPI program that each rank executes."""
 
 import logging
-import os
-import shlex
-import shutil
-import subprocess
 import sys
 import time
 from pathlib import Path
@@ -16,8 +12,8 @@ from rheumrisk import search
 from rheumrisk.errors import StudyError
 from rheumrisk.files import write_atomically
 from rheumrisk.pipeline.course import Course
-from rheumrisk.pipeline.forking import ONE_THREAD
 from rheumrisk.pipeline.job import job
+from rheumrisk.pipeline.mpi import LOCAL_LAUNCHER, run_ranks
 from rheumrisk.pipeline.run import stop_if_replaced
 from rheumrisk.progress import Progress
 from rheumrisk.records import Record
@@ -28,18 +24,6 @@ from rheumrisk.search.outcome import SearchOutcome
 if TYPE_CHECKING:
     from rheumrisk.search.fitness import Fitness
 
-# MPICH's other launcher, mpiexec, listens on every network interface.
-LOCAL_LAUNCHER = "mpiexec.gforker"
-# So would the library's own transports, UCX and libfabric, unless told that all ranks are here.
-LOCAL_TRANSPORT = {
-    "UCX_TLS": "self,sm",
-    **dict.fromkeys(
-        ("FI_TCP_IFACE", "FI_SOCKETS_IFACE"), "lo0" if sys.platform == "darwin" else "lo"
-    ),
-}
-# MPICH names a node's shared memory after the job, and a killed rank leaves it behind. A requeued
-# job has the same name, and would fail on what it found there.
-UNSHARED_MEMORY = {"MPIR_CVAR_NOLOCAL": "1"}
 SECONDS_BETWEEN_SAVES = 2.0
 
 log = logging.getLogger("rheumrisk.search")
@@ -73,18 +57,8 @@ def run_search_job(task: SearchJob, launcher: str = LOCAL_LAUNCHER) -> None:
         fitness = fitness_of(task.course, data, task.course.genetics.fitness)
         _continue(task, data, one_by_one(fitness), fitness.chunk_size)
         return
-    program, *options = shlex.split(launcher)
-    path = os.pathsep.join([str(Path(sys.executable).parent), os.environ.get("PATH", "")])
-    if not (found := shutil.which(program, path=path)):
-        raise StudyError(
-            f"The MPI launcher '{program}' was not found. Set the mpi_launcher resource."
-        )
-    environment = os.environ | ONE_THREAD | UNSHARED_MEMORY
-    environment |= LOCAL_TRANSPORT if launcher == LOCAL_LAUNCHER else {}
     rank = [sys.executable, "-m", __name__, task.model_dump_json()]
-    command = [found, *options, "-n", str(task.ranks), *rank]
-    done = subprocess.run(command, env=environment, stdin=subprocess.DEVNULL, check=False)
-    if done.returncode or not task.output.exists():
+    if not run_ranks(rank, task.ranks, launcher) or not task.output.exists():
         raise StudyError(
             f"An MPI rank of the search failed (see {task.log}). What was done is saved: "
             "the same command continues from there."

@@ -8,25 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from rheumrisk.config import Study, parse_study, read_settings
-from rheumrisk.config.study import SIMULATED
-from rheumrisk.errors import StudyError, suggestion
-from rheumrisk.genetics.settings import is_pgs_id
-
-# The files of each simulated example.
-EXAMPLE_SETS = {
-    "lupus": ["lupus.csv"],
-    "case_control": [
-        "first.csv",
-        "second.csv",
-        "people.bed",
-        "hla.csv",
-        "snp-weights.csv",
-        "hla-weights.csv",
-    ],
-    "clinic": ["patients.csv", "patients.bed", "panel.csv"],
-    "families": ["families.csv", "families.bed"],
-}
-EXAMPLES = [name for names in EXAMPLE_SETS.values() for name in names]
+from rheumrisk.errors import StudyError
 
 
 @contextmanager
@@ -67,25 +49,3 @@ def stages(study: Study) -> list[str]:
         "report": True,
     }
     return [name for name, wanted in needed.items() if wanted]
-
-
-def input_files(study: Study, paths: Sequence[str]) -> list[str]:
-    """The files behind a study's paths: a PLINK set's three, and nothing for a PGS ID."""
-    found = []
-    for path in paths:
-        if path.startswith(SIMULATED):
-            if (name := path.removeprefix(SIMULATED)) not in EXAMPLES:
-                raise StudyError(f"'{path}' is not an example. {suggestion(name, EXAMPLES)}")
-            found.append(study.locate(path))
-        elif not is_pgs_id(path):
-            found += _existing(path)
-    return found
-
-
-def _existing(path: str) -> list[str]:
-    if set(path) & set("{}"):
-        raise StudyError(f"Snakemake cannot read a path with {{ or }} in it. Rename {path}.")
-    for main in filter(Path.is_file, map(Path, (path, f"{path}.pgen", f"{path}.bed"))):
-        beside = {".bed": (".bim", ".fam"), ".pgen": (".pvar", ".psam")}.get(main.suffix, ())
-        return [str(each) for each in (main, *map(main.with_suffix, beside)) if each.is_file()]
-    raise StudyError(f"There is no file {path}. Relative paths start at {Path.cwd()}.")

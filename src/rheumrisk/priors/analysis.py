@@ -110,10 +110,9 @@ def study_priors(
 def _judged(
     model: str, case: Booleans, area: Estimate, risk: Floats, positive: Booleans
 ) -> dict[str, object]:
-    areas = {name: float(np.clip(value, 0, 1)) for name, value in area.columns("auc").items()}
     return {
         "model": model,
-        **areas,
+        **area.as_auc(),
         **classification(case, positive),
         "brier": np.square(risk - case).mean(),
     }
@@ -141,9 +140,7 @@ def _check_rows(
 ) -> Iterator[dict[str, object]]:
     for position, prior in given.items():
         mean, sd = np.array(prior.normal) * prior.per
-        ratios = {
-            name: np.exp(value) for name, value in Estimate(mean, sd).columns("odds_ratio").items()
-        }
+        ratios = Estimate(mean, sd).as_odds_ratio()
         found = check(position)
         found["visible_ratio"] = np.exp(
             found.pop("visible_gap") * prior.per / basis.scale[position - 1]

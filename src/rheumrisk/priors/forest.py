@@ -30,11 +30,9 @@ def tuned_forest(x: Floats, case: Booleans, seed: int) -> RandomForestClassifier
 def judge_forest(x: Floats, case: Booleans, seed: int) -> tuple[Estimate, Floats, Booleans]:
     """The AUC within folds, and each row's risk and verdict, with all tuning inside the folds."""
     folds = deal(pd.Series(case), min(FOLDS, int(np.bincount(case).min())), seed)
-    placed, risk, positive = (
-        np.empty(len(case)),
-        np.empty(len(case)),
-        np.empty(len(case), dtype=bool),
-    )
+    placed = np.empty(len(case))
+    risk = np.empty(len(case))
+    positive = np.empty(len(case), dtype=bool)
     for held in (folds == fold for fold in np.unique(folds)):
         forest = tuned_forest(x[~held], case[~held], seed)
         risk[held] = forest.predict_proba(x[held])[:, 1]

@@ -2,7 +2,6 @@
 
 import base64
 import platform
-from collections.abc import Callable
 from importlib import metadata
 from pathlib import Path
 
@@ -18,6 +17,7 @@ from rheumrisk.models.names import LABELS
 from rheumrisk.report import formats, lufkin
 from rheumrisk.report.results import SAMPLE_LABELS, Results
 
+FILTERS = ["number", "count", "percent", "interval", "summary", "p_value", "share", "within"]
 PACKAGES = [
     "rheumrisk", "snakemake", "numpy", "pandas", "scipy", "numba", "scikit-learn", "glum",
     "pyreadstat", "pystan", "httpstan", "arviz", "mpi4py", "matplotlib",
@@ -35,15 +35,7 @@ def render_report(study: Study, results: Results, figures: list[str]) -> str:
         autoescape=True,
         undefined=jinja2.StrictUndefined,
     )
-    styles: tuple[Callable[..., str], ...] = (
-        formats.number,
-        formats.count,
-        formats.percent,
-        formats.interval,
-        formats.summary,
-    )
-    styles += (formats.p_value, formats.share, formats.within)
-    environment.filters |= {style.__name__: style for style in styles}
+    environment.filters |= {name: getattr(formats, name) for name in FILTERS}
     environment.filters["records"] = lambda table: table.to_dict("records")
     environment.tests["blank"] = pd.isna
     settings = yaml.safe_dump(

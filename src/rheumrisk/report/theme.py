@@ -1,6 +1,7 @@
 """The one look of every figure. The colours are Okabe and Ito's, which the colour-blind can tell apart."""
 
 from collections.abc import Callable, Iterable, Sequence
+from math import ceil
 from pathlib import Path
 from textwrap import fill
 from typing import Any
@@ -69,7 +70,9 @@ def canvas(height: float, width: float = WIDTH) -> Figure:
 def panels(figure: Any, count: int, across: int, **sharing: Any) -> list[Axes]:
     """`count` axes in rows of at most `across`."""
     across = max(1, min(count, across))
-    grid = list(figure.subplots(max(1, -(-count // across)), across, squeeze=False, **sharing).flat)
+    grid = list(
+        figure.subplots(max(1, ceil(count / across)), across, squeeze=False, **sharing).flat
+    )
     for spare in grid[count:]:
         spare.set_axis_off()
     return grid[:count]

@@ -12,6 +12,7 @@ from rheumrisk.variables import Variable, Wording, cohort_name
 MOST_LEVELS = 50
 # In a yes-or-no column, a third answer that is rarer than this is a slip and not a level.
 FEWEST_FOR_A_LEVEL = 5
+EXPECTED = {"number": "a number", "binary": "yes or no", "factor": "one of the study's levels"}
 
 
 def infer_variable(
@@ -30,21 +31,17 @@ def infer_variable(
     )
 
 
-def strictly(cells: Cells, variable: Variable, check_limits: bool = False) -> pd.Series:
+def strictly(
+    cells: Cells, variable: Variable, check_limits: bool = False, advice: str | None = None
+) -> pd.Series:
     """The column's values. Anything that is neither one of them nor missing is an error."""
     values = cells.read_as(variable)
     if (stray := values.isna() & ~cells.absent).any():
-        expected = {
-            "number": "a number",
-            "binary": "yes or no",
-            "factor": "one of the study's levels",
-        }
-        raise cells.table.fault(
-            cells.header,
-            cells.spread(stray),
-            f"is not {expected[variable.kind]}. Mend it, or list it under `missing` for this column"
-            + ("." if variable.kind == "factor" else ", or give the column `kind: factor`."),
-        )
+        if advice is None:
+            advice = "Mend it, or list it under `missing` for this column"
+            advice += "." if variable.kind == "factor" else ", or give the column `kind: factor`."
+        problem = f"is not {EXPECTED[variable.kind]}. {advice}"
+        raise cells.table.fault(cells.header, cells.spread(stray), problem)
     if (
         check_limits
         and variable.limits

@@ -1,5 +1,6 @@
 """Open a table by its file's extension."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
@@ -13,6 +14,7 @@ from rheumrisk.tables.text import read_delimited
 LARGEST_BYTES = 2 * 2**30
 TEXT = {".csv", ".tsv", ".txt", ".tab", ".dat", ".gz"}
 SPREADSHEETS = {".xlsx", ".xlsm", ".xls", ".ods"}
+TOTALS = r"(?i)\s*((grand |sub ?)?totals?|sum|mean|average|count)\s*:?\s*"
 STATISTICAL = {
     ".sav": "sav",
     ".zsav": "sav",
@@ -29,7 +31,7 @@ def read_user_table(
     sheet: str | None = None,
     decimal: str | None = None,
 ) -> Table:
-    """The table without its empty rows. `wanted` names columns by which its header is known."""
+    """The table without empty rows or totals. `wanted` names columns by which its header is known."""
     path = Path(path)
     if not path.is_file():
         raise StudyError(f"There is no file {path}.")
@@ -47,6 +49,7 @@ def read_user_table(
     if len(table.cells) > MOST_ROWS:
         raise StudyError(f"{path.name} has {len(table.cells):,} rows; the limit is {MOST_ROWS:,}.")
     cells = table.cells.drop(_empty_rows(table.cells))
+    cells = _without_totals(cells)
     if cells.empty:
         raise StudyError(f"{path.name} has no rows under its header.")
     return replace(table, cells=cells, decimal=decimal)
@@ -121,3 +124,17 @@ def _empty_rows(cells: pd.DataFrame) -> pd.Index:
         blank = values.str.strip() == "" if pd.api.types.infer_dtype(values) == "string" else False
         cells = cells[values.isna() | blank]
     return cells.index
+
+
+def _without_totals(cells: pd.DataFrame) -> pd.DataFrame:
+    """Drop each last row that is a word such as Total, found nowhere above it, and then numbers."""
+    while len(cells) > 1:
+        last = cells.iloc[-1].reset_index(drop=True).dropna().astype(str)
+        last = last[last.str.strip() != ""]
+        if not re.fullmatch(TOTALS, word := last.iloc[0]):
+            break
+        above = cells.iloc[:-1, last.index[0]].astype(str)
+        if last.iloc[1:].str.contains(r"[^\W\deE]").any() or word in above.to_numpy():
+            break
+        cells = cells.iloc[:-1]
+    return cells

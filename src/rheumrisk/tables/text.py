@@ -25,7 +25,11 @@ def read_text(path: Path) -> str:
         ).best()
     if decoded is None:
         raise StudyError(f"{path.name} is not text that can be read. Save it as CSV in UTF-8.")
-    return str(decoded)
+    text = str(decoded)
+    if (place := text.find("\0")) >= 0:
+        line = text.count("\n", 0, place) + 1
+        raise StudyError(f"{path.name}, line {line}: a NUL byte is not text. Save the file again.")
+    return text
 
 
 def read_delimited(path: Path, wanted: Sequence[str]) -> Table:

@@ -1,14 +1,12 @@
 """How well the models predict, and whether the recommended one's risks are right."""
 
-from typing import Any
+from math import ceil
 
-import numpy as np
-import pandas as pd
-from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from rheumrisk.models.names import LABELS
 from rheumrisk.report import theme
+from rheumrisk.report.curves import draw_calibration, draw_roc
 from rheumrisk.report.results import SAMPLE_LABELS, Results
 
 SAMPLE_COLOURS = {"cross_validation": theme.BLUE, "external": theme.ORANGE}
@@ -35,7 +33,7 @@ def comparison(results: Results) -> Figure:
 def roc(results: Results) -> Figure:
     models = results.rows("performance", sample="test").model
     figure = theme.canvas(
-        0.4 + 1.85 * -(-len(models) // 4), width=1.8 * min(4, max(2, len(models)))
+        0.4 + 1.85 * ceil(len(models) / 4), width=1.8 * min(4, max(2, len(models)))
     )
     for axes, model in zip(theme.panels(figure, len(models), 4), models, strict=True):
         draw_roc(axes, results, model, "test", theme.GREEN, "Smoothed")
@@ -93,28 +91,3 @@ def subgroups(results: Results) -> Figure:
     areas.set_xlabel("AUC within the group")
     theme.title(areas, "B", "Discrimination")
     return figure
-
-
-def draw_calibration(axes: Axes, groups: pd.DataFrame, colour: str, **style: Any) -> None:
-    axes.vlines(groups.predicted, groups.observed_low, groups.observed_high, colour, linewidth=0.8)
-    axes.plot(groups.predicted, groups.observed, color=colour, linewidth=0.8, **style)
-    axes.axline((0, 0), slope=1, **theme.GUIDE)
-    axes.set(xlabel="Predicted risk", ylabel="Observed share")
-    theme.as_percent(axes.xaxis, axes.yaxis)
-
-
-def draw_roc(axes: Axes, results: Results, model: str, sample: str, colour: str, name: str) -> None:
-    curve = results.rows("roc", model=model, sample=sample)
-    area = results.rows("performance", model=model, sample=sample).binormal_auc.item()
-
-    def points(radius: pd.Series) -> np.ndarray:
-        return np.array([1 - radius * np.cos(curve.angle), radius * np.sin(curve.angle)])
-
-    band = np.hstack([points(curve.radius_low), points(curve.radius_high)[:, ::-1]])
-    axes.fill(*band, color=colour, alpha=0.2, linewidth=0)
-    label = f"{name}: {area:.3f}" if np.isfinite(area) else f"{name}: not defined"
-    axes.plot(*points(curve.radius), color=colour, label=label)
-    axes.plot(*points(curve.empirical_radius), color=colour, linewidth=0.5)
-    axes.plot([0, 1], [0, 1], **theme.GUIDE)
-    axes.set(xlabel="False-positive rate", ylabel="True-positive rate", aspect=1)
-    axes.set(xlim=(0, 1), ylim=(0, 1.005))

@@ -1,5 +1,6 @@
 """Who was studied: the counterparts of the paper's Figures 2 and 3."""
 
+from math import ceil
 from textwrap import fill
 from typing import Any
 
@@ -58,7 +59,7 @@ def predictors(results: Results) -> Figure:
     kinds = [kind for kind in ("binary", "factor") if (table.kind == kind).any()]
     numbers = table[table.kind == "number"].term.unique()[:MOST_PANELS]
     bars = max((table[table.kind == kind].term.nunique() for kind in kinds), default=0)
-    heights = [0.9 + 0.24 * min(bars, 40) if kinds else 0.01, 0.3 + 1.6 * -(-len(numbers) // 6)]
+    heights = [0.9 + 0.24 * min(bars, 40) if kinds else 0.01, 0.3 + 1.6 * ceil(len(numbers) / 6)]
     figure = theme.canvas(sum(heights))
     grid = figure.add_gridspec(2, height_ratios=heights)
     top, bottom = figure.add_subfigure(grid[0]), figure.add_subfigure(grid[1])

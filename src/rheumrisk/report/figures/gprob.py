@@ -3,7 +3,7 @@
 from matplotlib.figure import Figure
 
 from rheumrisk.report import theme
-from rheumrisk.report.figures.accuracy import draw_calibration
+from rheumrisk.report.curves import draw_calibration
 from rheumrisk.report.results import SAMPLE_LABELS, Results
 
 

@@ -1,5 +1,6 @@
 """The tests of interaction, and each detected one on the risk scale."""
 
+from math import ceil
 from textwrap import fill
 
 import numpy as np
@@ -35,7 +36,7 @@ def interaction_tests(results: Results) -> Figure:
 
 def interaction_risks(results: Results) -> Figure:
     terms = results["interaction_effects"].term
-    figure = theme.canvas(0.3 + 2.6 * -(-len(terms) // 3) if len(terms) else 0.8)
+    figure = theme.canvas(0.3 + 2.6 * ceil(len(terms) / 3) if len(terms) else 0.8)
     if terms.empty:
         theme.nothing_to_show(figure.add_subplot(), "No interaction was detected.")
         return figure

@@ -1,18 +1,19 @@
 """A model ladder's discrimination and calibration."""
 
+from math import ceil
 from textwrap import fill
 
 from matplotlib.figure import Figure
 
 from rheumrisk.report import theme
-from rheumrisk.report.figures.accuracy import draw_calibration
+from rheumrisk.report.curves import draw_calibration
 from rheumrisk.report.results import SAMPLE_LABELS, Results
 
 
 def ladder(results: Results) -> Figure:
     table = results["ladder_rungs"]
     strata, rungs = table.stratum.unique(), list(table.rung.unique())
-    figure = theme.canvas(0.4 + (0.7 + 0.5 * len(rungs)) * -(-len(strata) // 2))
+    figure = theme.canvas(0.4 + (0.7 + 0.5 * len(rungs)) * ceil(len(strata) / 2))
     for axes, stratum in zip(
         theme.panels(figure, len(strata), 2, sharex=True), strata, strict=True
     ):
@@ -29,7 +30,7 @@ def ladder(results: Results) -> Figure:
 
 def ladder_calibration(results: Results) -> Figure:
     groups = results["ladder_calibration"].groupby(["stratum", "rung"], sort=False)
-    figure = theme.canvas(0.3 + 2 * -(-len(groups) // 4))
+    figure = theme.canvas(0.3 + 2 * ceil(len(groups) / 4))
     for axes, (names, rows) in zip(theme.panels(figure, len(groups), 4), groups, strict=True):
         draw_calibration(axes, rows, theme.BLUE, marker="o", markersize=2.5)
         axes.set_title(fill(": ".join(names), 22), size=8)

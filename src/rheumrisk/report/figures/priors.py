@@ -1,5 +1,6 @@
 """Priors beside posteriors, and what becomes of the answer as the priors weaken."""
 
+from math import ceil
 from textwrap import fill
 
 import pandas as pd
@@ -17,7 +18,7 @@ CURVES = {
 
 def priors(results: Results) -> Figure:
     checks = results["prior_checks"]
-    figure = theme.canvas(0.5 + 2.1 * -(-len(checks) // 3))
+    figure = theme.canvas(0.5 + 2.1 * ceil(len(checks) / 3))
     for axes, (_, check) in zip(
         theme.panels(figure, len(checks), 3), checks.iterrows(), strict=True
     ):
@@ -37,7 +38,7 @@ def priors(results: Results) -> Figure:
 
 def prior_sweep(results: Results) -> Figure:
     checks = results["prior_checks"]
-    figure = theme.canvas(0.3 + 1.8 * -(-len(checks) // 3))
+    figure = theme.canvas(0.3 + 1.8 * ceil(len(checks) / 3))
     for axes, (_, check) in zip(
         theme.panels(figure, len(checks), 3, sharey=True), checks.iterrows(), strict=True
     ):

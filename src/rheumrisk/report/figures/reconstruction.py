@@ -1,6 +1,7 @@
 """The paper's Eq. 8 in pictures: the counterparts of its Figures 5 to 7 and its supplement's."""
 
 from itertools import combinations
+from math import ceil
 from textwrap import fill
 
 import numpy as np
@@ -61,7 +62,7 @@ def marginal_effects(results: Results) -> Figure:
     numbers = [each for each in results.description.predictors if each.kind == "number"][
         :MOST_PANELS
     ]
-    figure = theme.canvas(0.3 + 1.9 * max(1, -(-len(numbers) // 3)))
+    figure = theme.canvas(0.3 + 1.9 * max(1, ceil(len(numbers) / 3)))
     if not numbers:
         theme.nothing_to_show(figure.add_subplot(), "No predictor is a number.")
         return figure

@@ -3,7 +3,7 @@
 from matplotlib.figure import Figure
 
 from rheumrisk.report import theme
-from rheumrisk.report.figures.accuracy import draw_roc
+from rheumrisk.report.curves import draw_roc
 from rheumrisk.report.results import Results
 
 
