@@ -8,6 +8,7 @@ import shutil
 import signal
 import subprocess
 import time
+from contextlib import suppress
 
 import psutil
 import pytest
@@ -64,11 +65,12 @@ def has_saved(folder):
 
 
 def ranks_of(process):
-    return [
-        each
-        for each in family(process)
-        if each.cmdline()[1:3] == ["-m", "rheumrisk.pipeline.search_job"]
-    ]
+    ranks = []
+    for each in family(process):
+        with suppress(psutil.Error):
+            if each.cmdline()[1:3] == ["-m", "rheumrisk.pipeline.search_job"]:
+                ranks.append(each)
+    return ranks
 
 
 def test_ranks_and_job_length_change_no_byte(workplace):
@@ -99,6 +101,7 @@ def test_twenty_kills_at_random_moments_change_no_byte(workplace):
         if kill % 4 == 3:
             os.killpg(process.pid, signal.SIGINT)
             wait_until(lambda process=process: not family(process))
+            assert "forkserver" not in (folder / "output.txt").read_text()
         kill_all(process)
     reached = progress(folder)
     assert reached > 0
@@ -136,7 +139,7 @@ def test_a_live_run_is_respected_and_a_leftover_job_gives_way(workplace):
     assert resumed == finish(workplace())
 
 
-@pytest.mark.parametrize("rank", [0, 1])
+@pytest.mark.parametrize("rank", [0, 1, "launcher"])
 def test_ranks_stay_on_loopback_and_a_dead_one_ends_the_job(workplace, rank):
     folder = workplace()
     process = start(*command(folder, **ENDLESS, ranks=2))
@@ -145,11 +148,11 @@ def test_ranks_stay_on_loopback_and_a_dead_one_ends_the_job(workplace, rank):
         sockets = [socket for each in family(process) for socket in each.net_connections()]
         listening = {socket.laddr.ip for socket in sockets if socket.status == psutil.CONN_LISTEN}
         assert listening <= {"127.0.0.1", "::1"}
-        (victim,) = (each for each in ranks_of(process) if each.environ()["PMI_RANK"] == str(rank))
-        victim.kill()
+        ranks = {int(each.environ()["PMI_RANK"]): each for each in ranks_of(process)}
+        (ranks | {"launcher": ranks[0].parent()})[rank].kill()
         assert process.wait(60) != 0
         assert "An MPI rank of the search failed" in (folder / "output.txt").read_text()
-        assert not ranks_of(process)
+        wait_until(lambda: not ranks_of(process), seconds=10)
     finally:
         kill_all(process)
     assert "Continuing" in run(*command(folder))

@@ -3,14 +3,11 @@
 import dataclasses
 import io
 import multiprocessing
-import os
 import re
 import shutil
-import signal
 import subprocess
 import sys
 import tempfile
-import threading
 from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
 from contextlib import redirect_stderr, redirect_stdout
 from functools import cache, partial
@@ -28,6 +25,7 @@ from rheumrisk.arrays import Booleans, Floats
 from rheumrisk.errors import StudyError
 from rheumrisk.files import locked
 from rheumrisk.models.logistic import Mode, Prior, centred_prior
+from rheumrisk.processes import follow_parent
 from rheumrisk.progress import Progress, log
 
 PROGRAM = Path(__file__).with_name("logistic.stan").read_text()
@@ -72,8 +70,8 @@ def compile_program() -> None:
 
 @cache
 def start_workers(count: int) -> ProcessPoolExecutor:
-    """The processes that run chains. httpstan's own pool takes every core, granted or not."""
-    pool = ProcessPoolExecutor(count, multiprocessing.get_context("fork"), _follow_parent)
+    """The processes that run chains. httpstan's own take every core, and outlive their parent."""
+    pool = ProcessPoolExecutor(count, multiprocessing.get_context("fork"), follow_parent)
     _STAN_THREAD.submit(pool.submit, int).result().result()
     return pool
 
@@ -148,18 +146,6 @@ def _built(width: int) -> Any:
     return stan.build(
         PROGRAM, _data(row, row[:, 0] > 0, centred_prior(width - 1), row[0], np.eye(width))
     )
-
-
-def _follow_parent() -> None:
-    """Make a worker end on Ctrl-C and when its parent dies. httpstan's workers outlive both."""
-    signal.signal(signal.SIGINT, signal.SIG_DFL)
-
-    def wait_and_leave() -> None:
-        if parent := multiprocessing.parent_process():
-            parent.join()
-        os._exit(1)
-
-    threading.Thread(target=wait_and_leave, daemon=True).start()
 
 
 class _SamplingProgress(io.StringIO):

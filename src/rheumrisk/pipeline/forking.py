@@ -7,12 +7,13 @@ process of its own. Jobs on a cluster, or in another environment, start in Snake
 import multiprocessing
 import os
 import runpy
+import signal
 import sys
 import tempfile
 import threading
 import traceback
 from contextlib import suppress
-from multiprocessing import connection
+from multiprocessing import connection, resource_tracker
 from subprocess import CalledProcessError
 from typing import Any, NoReturn
 
@@ -46,9 +47,8 @@ _CHILDREN = threading.Lock()
 
 def fork_local_jobs(count: int) -> None:
     """Call once, in the run's main process, with the number of jobs that it will run itself."""
-    if modules := [
-        name for jobs, names in WORTH_LOADING.items() if count >= jobs for name in names
-    ]:
+    modules = [name for jobs, names in WORTH_LOADING.items() if count >= jobs for name in names]
+    if modules:
         os.environ.update(ONE_THREAD)
         _FORKS.set_forkserver_preload(modules)
         threading.Thread(target=_take_over_when_loaded, daemon=True).start()
@@ -68,6 +68,9 @@ def _take_over_when_loaded() -> None:
             _run_in_a_fork(path, script.resources.tmpdir)
 
     with suppress(OSError, EOFError):
+        # Ctrl-C would show the server's imports as a traceback. Starting the tracker undoes a block.
+        resource_tracker.ensure_running()
+        signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT])
         first = _FORKS.Process()
         first.start()
         first.join()
@@ -90,6 +93,7 @@ def _run(path: str, tmpdir: str) -> NoReturn:
     os.environ["TMPDIR"] = tempfile.tempdir = tmpdir
     code = 1
     try:
+        signal.pthread_sigmask(signal.SIG_UNBLOCK, [signal.SIGINT])
         runpy.run_path(path, run_name="__main__")
         code = 0
     except Exception:

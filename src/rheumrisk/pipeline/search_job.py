@@ -15,6 +15,7 @@ from rheumrisk.pipeline.course import Course
 from rheumrisk.pipeline.job import job
 from rheumrisk.pipeline.mpi import LOCAL_LAUNCHER, run_ranks
 from rheumrisk.pipeline.run import stop_if_replaced
+from rheumrisk.processes import follow_parent
 from rheumrisk.progress import Progress
 from rheumrisk.records import Record
 from rheumrisk.search.checkpoint import Checkpoint, fingerprint
@@ -88,6 +89,8 @@ def _continue(
 
 
 def _run_as_rank(task: SearchJob) -> None:
+    # Without their launcher, ranks cannot end one another, and would wait for ever.
+    follow_parent()
     try:
         with job(task.log, announce=False):
             data = dict(np.load(task.components))

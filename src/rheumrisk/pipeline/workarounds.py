@@ -8,10 +8,10 @@ from typing import Any
 
 from snakemake.script import PythonScript
 
-# Snakemake says these even when asked to be quiet. A job that exits with 1 has said why itself.
+# Snakemake says these even when asked to be quiet. A job that exits with 1 has said why; 130 is Ctrl-C.
 CHATTER = re.compile(
     "Select jobs|Execute |Touching output|Using shell|Conda environments: ig|Shutting down"
-    r"|Exiting because|RuleException:\nCalledProcessError.*exit status 1\.",
+    r"|Exiting because|RuleException:\nCalledProcessError.*exit status (1|130)\.",
     re.DOTALL,
 )
 

@@ -78,7 +78,8 @@ def _read_spreadsheet(path: Path, wanted: Sequence[str], sheet: str | None) -> T
                 f"{path.name} has no sheet '{sheet}'. {suggestion(sheet, book.sheet_names)}"
             )
         sheets = {
-            name: book.parse(name, header=None, dtype=object, na_filter=False) for name in names
+            name: pd.read_excel(book, name, header=None, dtype=object, na_filter=False)
+            for name in names
         }
     headers = {
         name: header_position(cells.head(HEADER_ROWS).to_numpy().tolist(), wanted)
