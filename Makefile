@@ -30,8 +30,8 @@ format: $(READY)
 	$(BIN)/ruff check --fix .
 	$(BIN)/snakefmt Snakefile workflow
 
-# About an hour. For some of them: make benchmarks ONLY="fitness peers"
-ONLY := fitness peers ranks genetics interfaces interactions scaling
+# About an hour and a quarter. For some of them: make benchmarks ONLY="fitness peers"
+ONLY := fitness search peers ranks genetics python commands studies interactions scaling
 benchmarks: $(READY)
 	$(UV) sync --locked --all-extras --group benchmarks
 	for name in $(ONLY); do $(BIN)/python benchmarks/$$name.py || exit; done

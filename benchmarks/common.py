@@ -11,8 +11,8 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 import psutil
-from scipy.special import expit
 
+from rheumrisk.genetics.examples import invented_variants, write_bed
 from rheumrisk.store import read_record
 from rheumrisk.variables import Description
 
@@ -61,17 +61,43 @@ def simulated_components(rows, columns=52, prevalence=0.07, binary=False, seed=0
     }
 
 
-def simulated_table(rows, seed=0):
-    """A SIMULATED cohort with 14 predictors, 6 numbers and 8 binaries, and one interaction."""
-    random = np.random.default_rng(seed)
-    shared = random.normal(size=(rows, 1))
-    z = 0.4 * shared + random.normal(size=(rows, 14))
-    table = pd.DataFrame((50 + 10 * z[:, :6]).round(1)).add_prefix("number_")
-    table = table.join(pd.DataFrame((z[:, 6:] > np.linspace(0, 1.6, 8)) * 1).add_prefix("flag_"))
-    log_odds = (
-        -3 + z[:, :6] @ [0.7, 0.3, -0.2, 0.1, 0, 0] + 0.4 * table.flag_0 + 0.2 * z[:, 0] * z[:, 1]
-    )
-    return table.assign(ill=(random.random(rows) < expit(log_odds)) * 1, id=np.arange(rows))
+def simulated_table(rows, numbers=6, prevalence=None):
+    """A SIMULATED cohort with 14 predictors, of which the last are binary, and one interaction."""
+    random = np.random.default_rng(0)
+    z = 0.4 * random.normal(size=(rows, 1)) + random.normal(size=(rows, 14))
+    table = pd.DataFrame((50 + 10 * z[:, :numbers]).round(1)).add_prefix("number_")
+    flags = z[:, numbers:] > np.linspace(0, 1.6, 14 - numbers)
+    table = table.join(pd.DataFrame(flags * 1).add_prefix("flag_"))
+    score = z[:, :4] @ [0.7, 0.3, -0.2, 0.1] + 0.4 * (z[:, 6] > 0) + 0.2 * z[:, 0] * z[:, 1]
+    latent = score + random.logistic(size=rows)
+    # A study needs 20 cases.
+    ill = latent > np.quantile(latent, 1 - (prevalence or (0.08 if rows > 1000 else 0.3)))
+    return table.assign(ill=ill * 1, id=np.arange(rows))
+
+
+def write_genotypes(folder, people, count, distinct=100):
+    """SIMULATED g.bed and w.tsv. A few variants, with 1% of calls missing, stand in turn for all."""
+    random = np.random.default_rng(0)
+    variants = invented_variants(count, random).assign(beta=random.normal(0, 0.05, count).round(4))
+    ids, bed = pd.Series(np.arange(people)).astype(str), folder / "g.bed"
+    copies = random.binomial(2, variants.frequency[:distinct], (people, distinct)).astype(float)
+    copies[random.random(copies.shape) < 0.01] = np.nan
+    write_bed(bed, copies, variants[:distinct], ids)
+    header, block = bed.read_bytes()[:3], bed.read_bytes()[3:]
+    write_bed(bed, np.zeros((0, count)), variants, ids)
+    bed.write_bytes(header + block * (count // distinct))
+    weights = variants[["id", "effect_allele", "beta", "other_allele"]]
+    weights.to_csv(folder / "w.tsv", sep="\t", index=False)
+
+
+def panel_of_five(folder):
+    """The `gprob.diseases` of five INVENTED diseases on 250 variants."""
+    random = np.random.default_rng(0)
+    variants = invented_variants(250, random)
+    for number, name in enumerate("abcde"):
+        variants[name] = np.exp(random.normal(0, 0.2, 250) * (variants.index % 5 == number))
+    variants.to_csv(path := str(folder / "panel.csv"), index=False)
+    return {name: {"score": {"weights": path, "column": name}} for name in "abcde"}
 
 
 def timed(work, repeats=1):

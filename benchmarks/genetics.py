@@ -8,32 +8,18 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 import statsmodels.api as sm
-from common import BIN, command, show, timed
+from common import BIN, command, panel_of_five, show, timed, write_genotypes
 from threadpoolctl import threadpool_limits
 
 from rheumrisk.genetics.counts import count_genotypes, table_tests
 from rheumrisk.genetics.diagnosis import build_model
-from rheumrisk.genetics.examples import invented_variants, write_bed
 from rheumrisk.genetics.gprob_study import evaluate, simulate_cases
 from rheumrisk.genetics.regression import additive_fits
 from rheumrisk.genetics.settings import Gprob
 
 
 def scoring(folder, people, count):
-    random = np.random.default_rng(0)
-    variants = invented_variants(count, random).assign(beta=random.normal(0, 0.05, count).round(4))
-    ids, bed = pd.Series([f"P{n}" for n in range(people)]), folder / "g.bed"
-    # A hundred variants, with 1% of calls missing, stand in turn for all of them.
-    copies = random.binomial(2, variants.frequency[:100], (people, 100)).astype(float)
-    write_bed(
-        bed, np.where(random.random(copies.shape) < 0.01, np.nan, copies), variants[:100], ids
-    )
-    block = bed.read_bytes()[3:]
-    write_bed(bed, np.zeros((0, count)), variants, ids)
-    bed.write_bytes(b"\x6c\x1b\x01" + block * (count // 100))
-    variants[["id", "effect_allele", "beta", "other_allele"]].to_csv(
-        folder / "w.tsv", sep="\t", index=False
-    )
+    write_genotypes(folder, people, count)
     subprocess.run(
         ["plink2", "--bfile", "g", "--make-pgen", "--out", "g", "--silent"], cwd=folder, check=True
     )
@@ -72,14 +58,7 @@ def scoring(folder, people, count):
 
 def million_people(folder):
     """Build a panel of five diseases on 250 variants, simulate a million people, and evaluate."""
-    random = np.random.default_rng(0)
-    variants = invented_variants(250, random)
-    for number, name in enumerate("abcde"):
-        variants[name] = np.exp(random.normal(0, 0.2, 250) * (variants.index % 5 == number))
-    variants.to_csv(folder / "panel.csv", index=False)
-    diseases = {
-        name: {"score": {"weights": str(folder / "panel.csv"), "column": name}} for name in "abcde"
-    }
+    diseases = panel_of_five(folder)
     model, _ = build_model(Gprob(diseases=diseases, ancestry="no real", shrinkage=1), 0)
     tables = evaluate(model, {"simulation": simulate_cases(model, 1_000_000, 0)}, {}, 0)
     tables["gprob_summary"].to_csv(folder / "summary.csv")

@@ -1,4 +1,4 @@
-"""The search, the Stan fit, FAMD and the bootstrap, each beside its best peer on one core."""
+"""The Stan fit, FAMD and the bootstrap, each beside its best peer on one core."""
 
 import contextlib
 import io
@@ -12,23 +12,16 @@ import pandas as pd
 import statsmodels.api as sm
 from arviz_stats.base import array_stats
 from common import real_cohort, real_components, rscript, show, timed
-from sklearn.linear_model import LogisticRegression
-from sklearn.metrics import make_scorer
-from sklearn.model_selection import PredefinedSplit
 from threadpoolctl import threadpool_limits
 
 from rheumrisk import FAMD, InteractionTerms
-from rheumrisk.evaluation import binormal_auc, bootstrap_roc
+from rheumrisk.evaluation import bootstrap_roc
 from rheumrisk.evaluation.roc import percentile_interval
 from rheumrisk.models import stan as our_stan
 from rheumrisk.models.logistic import centred_prior, fit_mode, with_intercept
 from rheumrisk.models.posterior import sample_posterior
 from rheumrisk.models.sampler import Sampler
-from rheumrisk.search import ModeFitness
-from rheumrisk.search.genetic import SearchState, evolve, one_by_one
-from rheumrisk.search.settings import Genetics
 
-PEER_GENERATIONS = 3
 PLAIN_PROGRAM = """
 data { int N; int K; matrix[N, K] x; array[N] int y; }
 parameters { real alpha; vector[K] beta; }
@@ -47,42 +40,6 @@ def row(feature, peer, ours, theirs, check):
     }
 
 
-def search():
-    from sklearn_genetic import GAFeatureSelectionCV
-
-    data = real_components()
-
-    def ours():
-        fitness = ModeFitness(**data)
-        state = SearchState.start(fitness.columns, Genetics(), 0)
-        list(evolve(state, Genetics(), 200, one_by_one(fitness), fitness.chunk_size))
-        return state.history
-
-    seconds, history = timed(ours, 2)
-    x = np.vstack([data["x_train"], data["x_validation"]]).astype(np.float32)
-    peer = GAFeatureSelectionCV(
-        LogisticRegression(alpha=0),
-        cv=PredefinedSplit(np.repeat([-1, 0], [len(data["y_train"]), len(data["y_validation"])])),
-        scoring=make_scorer(binormal_auc, response_method="decision_function"),
-        population_size=500,
-        generations=PEER_GENERATIONS,
-        crossover_probability=0.8,
-        mutation_probability=0.1,
-        refit=False,
-        verbose=False,
-    )
-    theirs, _ = timed(lambda: peer.fit(x, np.r_[data["y_train"], data["y_validation"]]))
-    best = history[PEER_GENERATIONS][0], max(peer.history["fitness_max"])
-    check = "best after {} generations: {:.4f} and {:.4f}".format(PEER_GENERATIONS + 1, *best)
-    yield row(
-        "search, s",
-        "sklearn-genetic-opt, EXTRAPOLATED",
-        seconds,
-        theirs / (PEER_GENERATIONS + 1) * 200,
-        check,
-    )
-
-
 def posterior():
     import stan
 
@@ -99,10 +56,15 @@ def posterior():
         contextlib.redirect_stdout(quiet),
     ):
         stan.build(PLAIN_PROGRAM, given)
-        # One long chain with a short warm-up is the plain program at its best, and uses one core.
+        # One long chain with a short warm-up wastes least, and uses one core.
         theirs, fit = timed(
             lambda: stan.build(PLAIN_PROGRAM, given).sample(
                 num_chains=1, num_warmup=150, num_samples=3200
+            )
+        )
+        tuned, short = timed(
+            lambda: stan.build(PLAIN_PROGRAM, given).sample(
+                num_chains=1, num_warmup=150, num_samples=3200, delta=0.65, max_depth=3
             )
         )
         usual, many = timed(
@@ -113,6 +75,7 @@ def posterior():
         )
     for peer, seconds, chains in (
         ("one long chain", theirs, [fit]),
+        ("one long chain of short paths", tuned, [short]),
         ("default warm-up, 400 draws", usual, many),
     ):
         draws = np.array([each["beta"].T for each in chains])
@@ -210,7 +173,7 @@ def main():
     if not shutil.which("Rscript"):
         raise SystemExit("These benchmarks need R, with pROC and FactoMineR.")
     with threadpool_limits(1), warnings.catch_warnings(action="ignore"):
-        for benchmark in (famd, bootstrap, logistic, search, posterior):
+        for benchmark in (famd, bootstrap, logistic, posterior):
             show(benchmark.__name__, list(benchmark()))
 
 

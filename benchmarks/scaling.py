@@ -1,32 +1,12 @@
-"""A whole study on a SIMULATED table of 14 predictors, at 50,000 rows and at ten times that."""
+"""The default study on a SIMULATED table of 500,000 rows, ten times the largest of studies.py."""
 
 import tempfile
 from pathlib import Path
 
-import yaml
-from common import BIN, command, show, simulated_table
-
-
-def study_on(rows, folder):
-    table = simulated_table(rows)
-    table.to_csv(folder / "cohort.csv", index=False)
-    data = {"table": "cohort.csv", "id": "id", "simulated": True}
-    study = {
-        "data": data,
-        "outcome": "ill",
-        "predictors": list(table)[:14],
-        "results": f"out{rows}",
-    }
-    (folder / "study.yaml").write_text(yaml.safe_dump(study))
-    seconds, gigabytes = command(BIN / "rheumrisk", "run", "study.yaml", "--cores", 2, cwd=folder)
-    return {"rows": rows, "seconds": seconds, "peak_gb": gigabytes}
-
-
-def main():
-    with tempfile.TemporaryDirectory() as scratch:
-        for rows in (50_000, 500_000):
-            show("The default study", [study_on(rows, Path(scratch))])
-
+from common import show
+from studies import main_analysis, time_study
 
 if __name__ == "__main__":
-    main()
+    with tempfile.TemporaryDirectory() as scratch:
+        study = main_analysis(Path(scratch), 500_000)
+        show("500,000 rows", [time_study(Path(scratch), study, ["rheumrisk"])])

@@ -11,7 +11,6 @@ import pyarrow as pa
 
 from rheumrisk.errors import StudyError
 from rheumrisk.genetics.genotypes import plain_chromosome
-from rheumrisk.genetics.pgs_catalog import downloaded_score
 from rheumrisk.genetics.settings import Matching, is_pgs_id
 from rheumrisk.tables.cells import Cells
 from rheumrisk.tables.inference import strictly
@@ -49,7 +48,11 @@ class Weights:
 
 def read_weights(source: str, matching: Matching, column: str | None = None) -> Weights:
     """`source` is a file or a PGS ID. `column` names the odds ratios in a table that has several."""
-    path = downloaded_score(source.upper(), matching) if is_pgs_id(source) else Path(source)
+    path = Path(source)
+    if is_pgs_id(source):
+        from rheumrisk.genetics.pgs_catalog import downloaded_score
+
+        path = downloaded_score(source.upper(), matching)
     table = read_user_table(
         path, [*(name for names in HEADERS.values() for name in names), column or "id"]
     )
