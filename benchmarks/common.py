@@ -111,7 +111,7 @@ def timed(work, repeats=1):
 
 
 def command(*arguments, cwd):
-    """Run a command. Gives its wall seconds, and the peak GB of all its processes together."""
+    """Run a command. Gives its wall seconds, and the peak GB of its processes, sharing counted once."""
     start, peak = time.perf_counter(), 0
     with Path(cwd, "benchmark.log").open("w+") as log:
         process = psutil.Popen(
@@ -120,9 +120,9 @@ def command(*arguments, cwd):
         while process.poll() is None:
             with suppress(psutil.Error):
                 family = [process, *process.children(recursive=True)]
-                peak = max(peak, sum(each.memory_info().rss for each in family))
+                peak = max(peak, sum(each.memory_full_info().pss for each in family))
             with suppress(psutil.TimeoutExpired):
-                process.wait(0.02 if time.perf_counter() - start < 3 else 0.25)
+                process.wait(0.02 if time.perf_counter() - start < 1 else 0.25)
         seconds = time.perf_counter() - start
         log.seek(0)
         output = log.read()

@@ -1,6 +1,9 @@
 """The Python API on one core and SIMULATED rows, beside a peer that gives the same answer."""
 
-import tracemalloc
+import json
+import resource
+import subprocess
+import sys
 import warnings
 
 import numpy as np
@@ -23,7 +26,7 @@ from rheumrisk.features.basis import spline_basis
 from rheumrisk.features.encoding import infer_variables
 from rheumrisk.models.saved import SavedModel
 
-SIZES = 200, 10_000, 100_000
+SIZES = 200, 5000, 50_000
 
 
 def terms(rows):
@@ -37,7 +40,7 @@ def famd(rows):
     mixed = table.astype(dict.fromkeys(table.filter(like="flag"), "category"))
     return (
         lambda: FAMD(3).fit(mixed).eigenvalues_[:3],
-        lambda: prince.FAMD(n_components=3, random_state=0).fit(mixed).eigenvalues_,
+        lambda: prince.FAMD(n_components=3, engine="scipy").fit(mixed).eigenvalues_,
     )
 
 
@@ -89,21 +92,30 @@ CALLS = {
 }
 
 
-def measure(ours, peer):
-    """Seconds, and the peak GB of this process's Python objects and arrays, in a run of its own."""
-    tracemalloc.start()
-    ours()
-    peak = tracemalloc.get_traced_memory()[1] / 1e9
-    tracemalloc.stop()
-    seconds, found = timed(ours, 3 if peer else 1)
-    row = {"seconds": seconds, "peak_gb": peak}
-    if peer:
-        theirs, expected = timed(peer, 3)
-        row |= {"ratio": theirs / seconds, "same": np.allclose(found, expected, rtol=1e-3)}
+def measure(name, rows):
+    """Run in a process of its own, so that its memory is its own."""
+    with threadpool_limits(1), warnings.catch_warnings(action="ignore"):
+        CALLS[name](SIZES[0])[0]()
+        ours, peer = CALLS[name](rows)
+        seconds, found = timed(ours, 3 if peer else 1)
+        row = {
+            "seconds": seconds,
+            "peak_gb": resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1e6,
+        }
+        if peer:
+            theirs, expected = timed(peer, 3)
+            row |= {"ratio": theirs / seconds, "same": np.allclose(found, expected)}
     return row
 
 
+def main():
+    for name in CALLS:
+        results = []
+        for rows in SIZES:
+            output = subprocess.check_output([sys.executable, __file__, name, str(rows)])
+            results.append({"rows": rows} | json.loads(output))
+        show(name, results)
+
+
 if __name__ == "__main__":
-    with threadpool_limits(1), warnings.catch_warnings(action="ignore"):
-        for name, prepare in CALLS.items():
-            show(name, [{"rows": rows} | measure(*prepare(rows)) for rows in SIZES])
+    print(json.dumps(measure(sys.argv[1], int(sys.argv[2])))) if sys.argv[1:] else main()

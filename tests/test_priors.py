@@ -89,13 +89,13 @@ def test_a_dose_prior_of_the_wrong_sign_is_flagged_and_the_right_one_is_not():
 
 def test_noise_gives_a_leave_pair_out_auc_of_a_half():
     areas = []
-    for people in studies(60, {"dose": 0.0}):
+    for people in studies(300, {"dose": 0.0}):
         _, x, prior = problem(people, {})
         areas.append(
             leave_pair_out_auc(with_intercept(x), people.case.to_numpy(bool), prior, 0).estimate
         )
-    print("noise", np.mean(areas), np.std(areas) / np.sqrt(60))
-    assert abs(np.mean(areas) - 0.5) < 2.5 * np.std(areas) / np.sqrt(60)
+    print("noise", np.mean(areas), np.std(areas) / np.sqrt(300))
+    assert np.mean(areas) == pytest.approx(0.5, abs=0.03)
 
 
 def test_changing_a_unit_with_its_prior_changes_no_prediction():

@@ -109,7 +109,8 @@ def infer_variables(frame: pd.DataFrame) -> list[Variable]:
             kind: Literal["binary", "number"] = "binary" if header in binary else "number"
             variables.append(Variable(name=name, label=name, kind=kind))
         else:
-            counts = frame[header].dropna().astype(str).value_counts().sort_index()
+            counts = frame[header].value_counts()
+            counts = counts[counts > 0].groupby(str).sum()
             commonest_first = counts.sort_values(ascending=False, kind="stable").index
             levels = {level: level for level in commonest_first}
             variables.append(Variable(name=name, label=name, kind="factor", levels=levels))

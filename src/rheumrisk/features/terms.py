@@ -62,8 +62,11 @@ def multiply(x: Floats, terms: Sequence[Term]) -> Floats:
     """A column for each term."""
     x = np.asfortranarray(x)
     products = np.empty((len(x), len(terms)), order="F")
-    for product, (first, *rest) in zip(products.T, terms, strict=True):
-        product[:] = x[:, first]
-        for index in rest:
-            product *= x[:, index]
+    made: dict[Term, Floats] = {(index,): column for index, column in enumerate(x.T)}
+    for product, term in zip(products.T, map(tuple, terms), strict=True):
+        if term in made:
+            product[:] = made[term]
+            continue
+        start = made[term[:-1]] if term[:-1] in made else x[:, term[:-1]].prod(axis=1)
+        made[term] = np.multiply(start, made[term[-1:]], out=product)
     return products

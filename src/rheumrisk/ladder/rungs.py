@@ -49,7 +49,8 @@ def rung_basis(people: pd.DataFrame, variables: Sequence[Variable], parts: Seque
 def fit_rung(
     people: pd.DataFrame, variables: Sequence[Variable], parts: Sequence[Part], scale: float
 ) -> Fitted:
-    basis = rung_basis(people, variables, parts)
+    used = [each for each in variables if any(each.name in part for part in parts)]
+    basis = rung_basis(people, used, parts)
     model, x = fit_linear(basis, people, scale), basis.transform(people)
     rank = np.linalg.matrix_rank(x.T @ x, hermitian=True) if parts else 0
     return Fitted(model, risk_from(model.log_odds(people)), int(rank))

@@ -2,11 +2,12 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from itertools import chain
 
 import numpy as np
 from arviz_stats.base import array_stats
 
-from rheumrisk.arrays import Booleans, Floats
+from rheumrisk.arrays import Booleans, Floats, row_blocks
 from rheumrisk.evaluation.delong import from_placements
 from rheumrisk.evaluation.estimate import Estimate
 from rheumrisk.evaluation.thresholds import youden_threshold
@@ -35,13 +36,13 @@ def leave_one_out(
     weights, risks = np.exp(log_weights), risk_from(predicted)
     unreliable = ~(k < LARGEST_PARETO_K)
     found, progress = np.empty((2, len(case))), Progress()
-    for row in range(len(case)):
+    weights /= weights.sum(axis=1, keepdims=True)
+    reweighted = chain.from_iterable(block @ risks.T for block in row_blocks(weights, 256))
+    for row, risk in enumerate(reweighted):
         progress.report("Leaving out row %d of %d", row + 1, len(case))
         others = np.arange(len(case)) != row
         if unreliable[row]:
             risk = risk_from(design @ refit(others).T).mean(axis=1)
-        else:
-            risk = risks @ weights[row] / weights[row].sum()
         found[:, row] = risk[row], youden_threshold(case[others], risk[others].round(12))
     return LeftOut(found[0], found[1], unreliable)
 
