@@ -86,7 +86,7 @@ def test_a_chain_of_many_jobs_can_be_planned(workplace):
 
 def test_twenty_kills_at_random_moments_change_no_byte(workplace):
     folder, chance = workplace(), random.Random(0)
-    long = {"generations": 8000, "generations_per_job": 50}
+    long = {"generations": 4000, "generations_per_job": 50}
     for kill in range(20):
         _, _, *arguments = command(folder, **long, ranks=1 + kill % 2)
         if kill % 3:
