@@ -72,14 +72,14 @@ def simulated_table(rows, numbers=6, prevalence=None):
     latent = score + random.logistic(size=rows)
     # A study needs 20 cases.
     ill = latent > np.quantile(latent, 1 - (prevalence or (0.08 if rows > 1000 else 0.3)))
-    return table.assign(ill=ill * 1, id=np.arange(rows))
+    return table.assign(ill=ill * 1, id=np.arange(rows) + 1)
 
 
 def write_genotypes(folder, people, count, distinct=100):
     """SIMULATED g.bed and w.tsv. A few variants, with 1% of calls missing, stand in turn for all."""
     random = np.random.default_rng(0)
     variants = invented_variants(count, random).assign(beta=random.normal(0, 0.05, count).round(4))
-    ids, bed = pd.Series(np.arange(people)).astype(str), folder / "g.bed"
+    ids, bed = pd.Series(np.arange(people) + 1).astype(str), folder / "g.bed"
     copies = random.binomial(2, variants.frequency[:distinct], (people, distinct)).astype(float)
     copies[random.random(copies.shape) < 0.01] = np.nan
     write_bed(bed, copies, variants[:distinct], ids)

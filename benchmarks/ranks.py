@@ -10,8 +10,9 @@ import numpy as np
 from common import BIN, real_components, show, simulated_components, timed
 
 from rheumrisk.pipeline.course import Course
-from rheumrisk.pipeline.mpi import LOCAL_LAUNCHER, LOCAL_TRANSPORT
-from rheumrisk.pipeline.search_job import ONE_THREAD, fitness_of
+from rheumrisk.pipeline.forking import ONE_THREAD
+from rheumrisk.pipeline.mpi import LOCAL_LAUNCHER, LOCAL_TRANSPORT, UNSHARED_MEMORY
+from rheumrisk.pipeline.search_job import fitness_of
 from rheumrisk.search import ModeFitness
 from rheumrisk.search.genetic import SearchState, evolve, one_by_one
 from rheumrisk.search.settings import Genetics
@@ -64,7 +65,7 @@ def exchange():
 def launch(ranks, *arguments):
     line = [BIN / LOCAL_LAUNCHER, "-n", ranks, sys.executable, __file__, *arguments]
     output = subprocess.check_output(
-        list(map(str, line)), env=os.environ | ONE_THREAD | LOCAL_TRANSPORT
+        list(map(str, line)), env=os.environ | ONE_THREAD | LOCAL_TRANSPORT | UNSHARED_MEMORY
     )
     return [float(word) for word in output.split()]
 

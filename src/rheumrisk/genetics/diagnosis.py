@@ -1,6 +1,7 @@
 """Build a G-PROB model from its settings, and diagnose patients with it."""
 
 from dataclasses import replace
+from itertools import compress
 from pathlib import Path
 
 import numpy as np
@@ -103,7 +104,8 @@ def diagnosis_table(model: GprobModel, sums: Floats, people: pd.DataFrame) -> pd
     )
 
     def listed(chosen: pd.DataFrame) -> list[str]:
-        return ["; ".join(found.columns[row]) for row in chosen.to_numpy()]
+        names = list(chosen)
+        return ["; ".join(compress(names, row)) for row in chosen.to_numpy().tolist()]
 
     note = (
         f"weights from people of {model.ancestry} ancestry"
