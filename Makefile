@@ -30,7 +30,7 @@ format: $(READY)
 	$(BIN)/ruff check --fix .
 	$(BIN)/snakefmt Snakefile workflow
 
-# About an hour and a quarter. For some of them: make benchmarks ONLY="fitness peers"
+# Over an hour. For some of them: make benchmarks ONLY="fitness peers"
 ONLY := fitness search peers ranks genetics python commands studies interactions scaling
 benchmarks: $(READY)
 	$(UV) sync --locked --all-extras --group benchmarks

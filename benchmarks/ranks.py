@@ -18,7 +18,7 @@ from rheumrisk.search.genetic import SearchState, evolve, one_by_one
 from rheumrisk.search.settings import Genetics
 
 CASES = {
-    "stan, real components": (real_components, Genetics(fitness="stan", population=16), 2),
+    "stan, real components": (real_components, Genetics(fitness="stan", population=48), 2),
     "mode, 200,000 rows": (lambda: simulated_components(200_000), Genetics(), 8),
     "mode, real components": (real_components, Genetics(), 200),
 }
@@ -26,6 +26,8 @@ CASES = {
 
 def as_rank(path, genetics, generations, ranks):
     """Print the search's seconds, best score, subsets scored and chunk size."""
+    # A core a rank, as Slurm grants. PyStan's reader would otherwise borrow the idle one.
+    os.sched_setaffinity(0, sorted(os.sched_getaffinity(0))[:ranks])
     data = dict(np.load(path))
     fitness = fitness_of(Course(genetics=genetics, prior_scale=2.5, seed=1), data, genetics.fitness)
     fitness(np.ones((1, fitness.columns), dtype=bool))
