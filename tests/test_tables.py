@@ -247,8 +247,9 @@ def test_too_few_cases_and_too_many_terms_are_refused_before_fitting(people, sav
         require_room(cohort_of(saved(wide)), variables, 3, None)
 
 
-def test_a_level_called_total_is_kept_in_the_last_row(tmp_path):
-    (tmp_path / "knees.csv").write_text("surgery,age\ntotal,71\npartial,64\ntotal,58\n")
+@pytest.mark.parametrize("last", ["total", "Total "])
+def test_a_level_called_total_is_kept_in_the_last_row(tmp_path, last):
+    (tmp_path / "knees.csv").write_text(f"surgery,age\ntotal,71\npartial,64\n{last},58\n")
     assert len(read_user_table(tmp_path / "knees.csv").cells) == 3
 
 

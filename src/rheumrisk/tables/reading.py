@@ -132,10 +132,10 @@ def _without_totals(cells: pd.DataFrame) -> pd.DataFrame:
     while len(cells) > 1:
         last = cells.iloc[-1].reset_index(drop=True).dropna().astype(str)
         last = last[last.str.strip() != ""]
-        if not re.fullmatch(TOTALS, word := last.iloc[0]):
+        if last.empty or not re.fullmatch(TOTALS, word := last.iloc[0]):
             break
-        above = cells.iloc[:-1, last.index[0]].astype(str)
-        if last.iloc[1:].str.contains(r"[^\W\deE]").any() or word in above.to_numpy():
+        above = map(plain, cells.iloc[:-1, last.index[0]].unique())
+        if last.iloc[1:].str.contains(r"[^\W\deE]").any() or plain(word) in above:
             break
         cells = cells.iloc[:-1]
     return cells
