@@ -82,7 +82,7 @@ def time_study(folder, study, interfaces=tuple(INTERFACES)):
         row[f"{name}_s"], row[f"{name}_gb"] = command(*INTERFACES[name], "--cores", 2, cwd=folder)
         tables.add(b"".join(map(Path.read_bytes, sorted(folder.glob("out/tables/*")))))
         shutil.rmtree(folder / "out")
-    return row | {"same_tables": len(tables) == 1}
+    return row | ({"same_tables": len(tables) == 1} if len(interfaces) > 1 else {})
 
 
 def main(names):
@@ -94,7 +94,7 @@ def main(names):
             with tempfile.TemporaryDirectory() as scratch:
                 folder = Path(scratch)
                 # The odd shapes test the work, which is the same through either command.
-                interfaces = list(INTERFACES)[: len(sizes)]
+                interfaces = list(INTERFACES) if len(sizes) > 1 else ["rheumrisk"]
                 rows.append({"size": size} | time_study(folder, prepare(folder, size), interfaces))
         show(name, rows)
 

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 
-import numpy as np
 import pandas as pd
 
 from rheumrisk.arrays import Booleans, Floats
@@ -25,5 +24,5 @@ def fit_coefficients(
     if design:
         return design.logistic(x, y, prior, start=start).coefficient
     mode = fit_mode(x, y, prior, start=start)
-    errors = np.sqrt(np.diag(mode.covariance))
+    errors = mode.standard_errors
     return lambda index: Estimate(mode.coefficients[index], errors[index])

@@ -42,7 +42,7 @@ class LinearModel:
 
     def per_unit(self) -> list[Estimate]:
         """Each term's log odds ratio in its own unit, for a basis with no loadings."""
-        errors = np.sqrt(np.diag(self.mode.covariance))[1:]
+        errors = self.mode.standard_errors[1:]
         return list(
             map(Estimate, self.coefficients[1:] / self.basis.scale, errors / self.basis.scale)
         )

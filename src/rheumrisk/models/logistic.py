@@ -48,6 +48,10 @@ class Mode:
         return np.linalg.inv(self.hessian)
 
     @property
+    def standard_errors(self) -> Floats:
+        return np.sqrt(np.diag(self.covariance))
+
+    @property
     def root(self) -> Floats:
         """The matrix that turns standard normal values into draws about the mode."""
         return np.linalg.inv(np.linalg.cholesky(self.hessian)).T

@@ -61,11 +61,6 @@ class Posterior:
     def draws(self) -> Floats:
         return self.chains.reshape(-1, self.chains.shape[-1])
 
-    @property
-    def rhat(self) -> Floats:
-        """Each coefficient's rank-normalised R-hat; NaN for draws that are no Markov chain."""
-        return rhat(self.chains) if len(self.chains) > 1 else np.full(self.chains.shape[-1], np.nan)
-
 
 def sample_posterior(
     x: Floats, y: ArrayLike, prior: Prior, sampler: Sampler, seed: int, cores: int = 1

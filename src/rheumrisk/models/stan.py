@@ -105,7 +105,7 @@ def sample(
     with (
         tempfile.TemporaryDirectory(prefix="") as sockets,
         mock.patch(
-            "httpstan.services_stub.tempfile.mkstemp", partial(tempfile.mkstemp, dir=sockets)
+            "httpstan.services_stub.tempfile", mkstemp=partial(tempfile.mkstemp, dir=sockets)
         ),
         mock.patch("httpstan.services_stub.call", lambda *a, **k: call(*a, **k | {"data": data})),
         mock.patch("httpstan.services_stub.executor", workers),
