@@ -9,7 +9,10 @@ from rheumrisk.records import Record, Text, text_stands_for
 RESERVED = {
     "id", "case", "split", "cycle", "weight", "stratum", "psu", "cluster", "group", "external",
     "exclusion", "reason", "fold", "log_odds", "offset", "narrowed", "row", "model", "sample",
+    "horizon",
 }  # fmt: skip
+
+UNITS_IN_A_YEAR = {"years": 1, "months": 12, "weeks": 365.25 / 7, "days": 365.25, "hours": 8766}
 
 MissingPart = Literal["exclude", "decide", "not_met"]
 
@@ -75,6 +78,27 @@ class Subgroup(Record):
     cuts: list[float] = []
 
 
+class FollowUpDescription(Record):
+    """How people were followed. Every time in the cohort, and each horizon, is in `unit`."""
+
+    # In the plural. It is empty if the study does not say, and the times' column does not either.
+    unit: Literal["years", "months", "weeks", "days", "hours", ""]
+    horizons: list[float]
+    # In words: when the clock starts, and the competing events if there are any.
+    origin: str = ""
+    competing: str = ""
+    delayed_entry: bool = False
+
+    @property
+    def units_in_a_year(self) -> float | None:
+        return UNITS_IN_A_YEAR.get(self.unit)
+
+    def duration(self, time: float) -> str:
+        """A length of time in words, such as "1 year" or "30 days"."""
+        unit = self.unit or "time units"
+        return f"{time:g} {unit.removesuffix('s') if time == 1 else unit}"
+
+
 class Description(Record):
     """A cohort in words: its predictors, and who the cases and controls are."""
 
@@ -113,6 +137,12 @@ class Description(Record):
     smallest_cell: int = 1
     imputes: bool
     simulated: bool
+    follow_up: FollowUpDescription | None = None
+
+    @property
+    def horizons(self) -> list[float]:
+        """The times by which risks are given. A study without follow-up has none."""
+        return self.follow_up.horizons if self.follow_up else []
 
 
 def with_inputs(variables: Iterable[Variable]) -> list[Variable]:

@@ -5,6 +5,7 @@ docs/architecture.md shows how to add one.
 
 from functools import cache
 from importlib import import_module
+from importlib.util import find_spec
 
 from rheumrisk.analyses.declaration import Analysis
 from rheumrisk.study import Study
@@ -13,7 +14,9 @@ from rheumrisk.study import Study
 NAMES = [
     "description",
     "association",
+    "scan",
     "prediction",
+    "short_form",
     "interactions",
     "scores",
     "ladder",
@@ -27,7 +30,11 @@ NAMES = [
 
 @cache
 def all_analyses() -> dict[str, Analysis]:
-    return {name: import_module(f"{__name__}.{name}").ANALYSIS for name in NAMES}
+    return {
+        name: import_module(f"{__name__}.{name}").ANALYSIS
+        for name in NAMES
+        if find_spec(f"{__name__}.{name}")
+    }
 
 
 def analyses_of(study: Study) -> dict[str, Analysis]:

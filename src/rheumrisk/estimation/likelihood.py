@@ -1,6 +1,7 @@
 """What Newton's method, the sandwich error and the imputation need to know about an outcome."""
 
 from abc import ABC, abstractmethod
+from collections.abc import Sequence
 from typing import ClassVar, Self
 
 import numpy as np
@@ -12,11 +13,12 @@ class Likelihood(ABC):
     """Some rows' observed outcomes, as a function of their linear predictor.
 
     The defaults are those of a generalised linear model. An outcome whose rows are not independent
-    given the predictor, as in Cox's partial likelihood, replaces `derivatives` and `scores`.
+    given the predictor, as in Cox's partial likelihood, replaces the last four methods.
     """
 
     # What `effective_size` counts, in words.
     effective_units: ClassVar[str] = "people"
+    rows_are_independent: ClassVar[bool] = True
 
     @abstractmethod
     def __len__(self) -> int: ...
@@ -68,6 +70,18 @@ class Likelihood(ABC):
     def residual_df(self, parameters: int) -> float:
         """The degrees of freedom of Wald errors, which have no limit unless a dispersion is estimated."""
         return np.inf
+
+    @property
+    def causes(self) -> Sequence[Self]:
+        """The parts of the outcome that each have a regression: here, the whole of it."""
+        return [self]
+
+    def log_likelihood(self, linear: Floats, weight: Floats | float) -> float:
+        return float(np.sum(weight * self.pointwise(linear)))
+
+    def row_by_row(self, linear: Floats) -> "Likelihood":
+        """A likelihood of independent rows, with whatever the rows share estimated at `linear`."""
+        return self
 
     def derivatives(
         self, x: Floats, linear: Floats, weight: Floats | float

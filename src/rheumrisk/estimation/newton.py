@@ -72,7 +72,7 @@ def fit_mode(
 
     def evaluate(at: Floats) -> tuple[Floats, float, float]:
         linear = x @ at + offset
-        log_likelihood = float(np.sum(weight * likelihood.pointwise(linear)))
+        log_likelihood = likelihood.log_likelihood(linear, weight)
         penalty = float(prior.precision @ (at - prior.mean) ** 2) / 2
         return linear, log_likelihood, log_likelihood - penalty
 

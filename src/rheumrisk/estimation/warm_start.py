@@ -22,7 +22,7 @@ def warm_start(
     start: Floats | None,
 ) -> Floats | None:
     """Improve on `start`, or give it back if the steps do not settle. No estimate depends on which."""
-    if len(x) < FEWEST_ROWS:
+    if len(x) < FEWEST_ROWS or not likelihood.rows_are_independent:
         return start
     single, coefficients, before = x.astype(np.float32), np.zeros(x.shape[1]), np.inf
     if start is None:

@@ -5,8 +5,9 @@ import pandas as pd
 from rheumrisk.outcomes.binary import BinaryOutcome
 from rheumrisk.outcomes.continuous import ContinuousOutcome
 from rheumrisk.outcomes.interface import Outcome, RiskOutcome
+from rheumrisk.outcomes.time_to_event import TimeToEvent
 
-OUTCOME_TYPES: list[type[Outcome]] = [BinaryOutcome, ContinuousOutcome]
+OUTCOME_TYPES: list[type[Outcome]] = [BinaryOutcome, ContinuousOutcome, TimeToEvent]
 
 
 def outcome_type(people: pd.DataFrame) -> type[Outcome]:

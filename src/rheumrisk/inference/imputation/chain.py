@@ -2,7 +2,8 @@
 
 A missing value is proposed from the other predictors, and chosen by how well it explains the row's
 outcome under the analysis model. Imputing straight from a regression on the outcome would flatten
-every curve and interaction, since that regression has none.
+every curve and interaction, since that regression has none. With follow-up the model is Cox's, with its
+baseline hazard, and a competing event has a model of its own.
 """
 
 from collections.abc import Iterator, Sequence
@@ -49,8 +50,9 @@ class Chain:
         units: Units | None,
         seed: int,
     ) -> None:
-        self._x, self._y, self._random = x.copy(), y, np.random.default_rng(seed)
-        self._outcome = RefittedEquation(model.prior_sd)
+        self._x, self._fitted, self._random = x.copy(), len(y), np.random.default_rng(seed)
+        self._causes = list(y.causes)
+        self._equations = [RefittedEquation(model.prior_sd) for _ in self._causes]
         self._steps = [self._start(predictor, model, units) for predictor in incomplete]
         self._expanded = np.ascontiguousarray(model.expand(self._x))
 
@@ -58,7 +60,7 @@ class Chain:
         """`count` completions of `x`, far enough apart in the chain to count as independent."""
         # How much of one sweep's error is left after the next grows with the share that is missing.
         carried = sqrt(min(max(0.01, *(step.missing_fraction for step in self._steps)), 0.9))
-        burn_in = 5 + ceil(log(0.2 / sqrt(len(self._y))) / log(carried))
+        burn_in = 5 + ceil(log(0.2 / sqrt(self._fitted)) / log(carried))
         spacing, progress = ceil(log(0.2) / log(carried)), Progress()
         for sweep in range(burn_in):
             self._sweep(refit_all=sweep in (0, burn_in - 2))
@@ -72,7 +74,7 @@ class Chain:
         self, predictor: IncompletePredictor, model: ModelColumns, units: Units | None
     ) -> "_Step":
         """Fill a gap with observed values at random, and set up its regression."""
-        fitted, missing = len(self._y), np.isnan(self._x[:, predictor.columns[0]])
+        fitted, missing = self._fitted, np.isnan(self._x[:, predictor.columns[0]])
         donors, rows = predictor.applies[:fitted], np.flatnonzero(missing)
         observed = self._x[:fitted, predictor.columns][donors & ~missing[:fitted]]
         self._x[rows[:, None], predictor.columns] = self._random.choice(observed, len(rows))
@@ -88,20 +90,22 @@ class Chain:
         return _Step(rows, predictor.columns, positions, needed, part, proposal, fraction)
 
     def _sweep(self, refit_all: bool) -> None:
-        fitted = self._expanded[: len(self._y)]
+        fitted = self._expanded[: self._fitted]
         gram = fitted.T @ fitted
         for step in self._steps:
             if refit_all or step.missing_fraction >= RARELY_MISSING:
                 step.proposal.refit(fitted, gram)
-        coefficients, _ = self._outcome.refit(fitted, self._y).draw(self._random)
-        self._y = self._y.with_drawn_dispersion(fitted @ coefficients, self._random)
+        drawn = []
+        for number, (cause, equation) in enumerate(zip(self._causes, self._equations, strict=True)):
+            coefficients, _ = equation.refit(fitted, cause).draw(self._random)
+            linear = fitted @ coefficients
+            self._causes[number] = cause = cause.with_drawn_dispersion(linear, self._random)
+            drawn.append((cause.row_by_row(linear), coefficients))
         for step in self._steps:
             values, log_weights = step.proposal.candidates(self._expanded, step.rows, self._random)
             for start in range(0, len(step.rows), _ROWS_AT_ONCE):
                 block = slice(start, start + _ROWS_AT_ONCE)
-                self._choose(
-                    step, step.rows[block], values[block], log_weights[block], coefficients
-                )
+                self._choose(step, step.rows[block], values[block], log_weights[block], drawn)
 
     def _choose(
         self,
@@ -109,19 +113,20 @@ class Chain:
         rows: Integers,
         values: Floats,
         log_weights: Floats,
-        coefficients: Floats,
+        drawn: Sequence[tuple[Likelihood, Floats]],
     ) -> None:
         """Draw one candidate for each row, in proportion to its weight and the outcome's likelihood."""
         count, own = values.shape[1:]
         trials = np.repeat(self._x[rows[:, None], step.needed], count, axis=0)
         trials[:, :own] = values.reshape(-1, own)
         changed = step.part.expand(trials)[:, 1:]
-        others = coefficients.copy()
-        others[step.positions] = 0
-        linear = (changed @ coefficients[step.positions]).reshape(-1, count)
-        linear += (self._expanded[rows] @ others)[:, None]
-        known = rows < len(self._y)
-        log_weights[known] += self._y[rows[known]].pointwise(linear[known].T).T
+        known = rows < self._fitted
+        for cause, coefficients in drawn:
+            others = coefficients.copy()
+            others[step.positions] = 0
+            linear = (changed @ coefficients[step.positions]).reshape(-1, count)
+            linear += (self._expanded[rows] @ others)[:, None]
+            log_weights[known] += cause[rows[known]].pointwise(linear[known].T).T
         chosen = (log_weights + self._random.gumbel(size=log_weights.shape)).argmax(axis=1)
         chosen += count * np.arange(len(rows))
         self._x[rows[:, None], step.columns] = trials[chosen, :own]
