@@ -26,6 +26,8 @@ class Cox(Likelihood):
     time: Floats
     status: Integers
     entry: Floats
+    # Which rows were ever at risk, if only a period of their follow-up is kept.
+    followed: Booleans | None = None
 
     effective_units = "events"
     rows_are_independent = False
@@ -36,7 +38,8 @@ class Cox(Likelihood):
     def __getitem__(self, rows: Booleans | Integers | slice) -> Self:
         if isinstance(rows, slice) and rows == slice(None):
             return self
-        return replace(self, time=self.time[rows], status=self.status[rows], entry=self.entry[rows])
+        followed = None if self.followed is None else self.followed[rows]
+        return type(self)(self.time[rows], self.status[rows], self.entry[rows], followed)
 
     @cached_property
     def happened(self) -> Booleans:
@@ -62,7 +65,8 @@ class Cox(Likelihood):
         within = (self.time <= end) & ((self.time > start) | (start <= 0))
         time = np.minimum(self.time, end)
         entry = np.minimum(np.maximum(self.entry, start), time)
-        return replace(self, time=time, status=np.where(within, self.status, CENSORED), entry=entry)
+        followed = ((self.time > start) | (start <= 0)) & (self.entry <= end)
+        return type(self)(time, np.where(within, self.status, CENSORED), entry, followed)
 
     def partial(self, linear: Floats, weight: Floats | float = 1.0) -> PartialLikelihood:
         return PartialLikelihood(self.risk_sets, linear, weight)

@@ -51,3 +51,19 @@ def log_odds_of(risk: Floats) -> Floats:
     """Held-out predictions are kept as log odds, whatever the type of outcome."""
     risk = np.clip(risk, _LEAST_RISK, 1 - _LEAST_RISK)
     return np.log(risk) - np.log1p(-risk)
+
+
+def incidence_slopes(steps: Sequence[Floats]) -> tuple[Floats, list[Floats]]:
+    """Each row's risk at the last time, and its derivative in each cause's steps of hazard.
+
+    `steps` has, for each cause, each row's rise in cumulative hazard over each interval.
+    """
+    total = np.sum(steps, axis=0)
+    spared = np.exp(total - np.cumsum(total, axis=1))
+    safe = total.clip(min=1e-6)
+    # The share of an interval for which someone who starts it is at risk, and its derivative.
+    exposed = -np.expm1(-safe) / safe
+    falls = (np.exp(-safe) - exposed) / safe
+    so_far = np.cumsum(spared * steps[0] * exposed, axis=1)
+    competing = spared * steps[0] * falls - (so_far[:, -1:] - so_far)
+    return so_far[:, -1], [competing + spared * exposed, *[competing] * (len(steps) - 1)]

@@ -1,5 +1,6 @@
 """One regression's coefficients, with the errors that its rows' sampling calls for."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -14,6 +15,9 @@ from rheumrisk.estimation.survey import Design
 
 # A coefficient whose posterior keeps this much of its prior's variance was not learnt from the data.
 MOST_FROM_THE_PRIOR = 0.5
+
+# Some quantities that follow from a fit, and their covariance.
+type Summary = Callable[[Regression], tuple[Floats, Floats]]
 
 
 @dataclass(frozen=True)

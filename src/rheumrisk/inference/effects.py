@@ -1,6 +1,6 @@
 """An exposure's adjusted effect by maximum likelihood, or the reason why the data cannot give it."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -9,7 +9,7 @@ import numpy as np
 from rheumrisk.arrays import Booleans, Floats
 from rheumrisk.estimation.linear_predictor import sampling_offset
 from rheumrisk.estimation.priors import FLAT_SCALE, centred_prior
-from rheumrisk.estimation.regression import Regression
+from rheumrisk.estimation.regression import Regression, Summary
 from rheumrisk.estimation.survey import Design
 from rheumrisk.estimation.warm_start import warm_start
 from rheumrisk.inference.blocks import Block, Completions
@@ -28,8 +28,6 @@ SEPARATED = (
     "No finite estimate: the model separates the outcomes completely, or the exposure does not vary "
     "once the adjusters are known."
 )
-
-type Summary = Callable[[Regression], tuple[Floats, Floats]]
 
 
 def too_sparse(outcome: Outcome, where: str = "this group") -> str:

@@ -11,12 +11,13 @@ import pandas as pd
 from rheumrisk.arrays import Booleans, Floats
 from rheumrisk.estimation.linear_predictor import sampling_offset, with_intercept
 from rheumrisk.estimation.priors import centred_prior
-from rheumrisk.estimation.regression import Regression
+from rheumrisk.estimation.regression import Regression, Summary
 from rheumrisk.estimation.survey import Design
 from rheumrisk.features.terms import Term
 from rheumrisk.inference.imputation.datasets import Datasets, Imputation, impute
 from rheumrisk.inference.pooling import PooledFit
 from rheumrisk.outcomes.interface import Outcome
+from rheumrisk.outcomes.time_to_event import TimeToEvent
 from rheumrisk.outcomes.types import outcome_of
 from rheumrisk.variables import Variable
 
@@ -31,6 +32,8 @@ class AnalysisSample:
     everyone: pd.DataFrame
     rows: Booleans
     datasets: Datasets
+    # The stretch of follow-up that counts, if not all of it does.
+    period: tuple[float, float] | None = None
 
     @classmethod
     def of(
@@ -53,7 +56,14 @@ class AnalysisSample:
     @cached_property
     def outcome(self) -> Outcome:
         # From everyone, so that all samples of one study have their coefficients on one scale.
-        return outcome_of(self.everyone)[self.rows]
+        outcome = outcome_of(self.everyone)[self.rows]
+        if self.period and isinstance(outcome, TimeToEvent):
+            return outcome.during(*self.period)
+        return outcome
+
+    def during(self, period: tuple[float, float]) -> Self:
+        """The same people and imputations, with only the events and time at risk of one period."""
+        return replace(self, period=period)
 
     @property
     def has_weights(self) -> bool:
@@ -91,10 +101,12 @@ class AnalysisSample:
         prior_scale: float,
         weighted: bool,
         with_offset: bool = False,
+        summary: Summary | None = None,
     ) -> PooledFit:
         """The regression on standardised `columns`, pooled. The intercept is coefficient 0.
 
         `with_offset` takes out what a case-control sample's matching has added to the log odds.
+        A `summary` of each data set's fit is pooled in place of its coefficients.
         """
         offset = sampling_offset(self.people) if with_offset else 0.0
         design, counted, found, start = self.design(weighted), self.counted(weighted), [], None
@@ -105,7 +117,7 @@ class AnalysisSample:
                 return PooledFit(np.full((1, width), np.nan), np.full((1, width, width), np.nan), 1)
             prior = centred_prior(width - 1, prior_scale)
             regression = Regression.fit(x, self.outcome, prior, design, offset, start)
-            found.append(regression.estimates(list(range(width))))
+            found.append(summary(regression) if summary else regression.estimates([*range(width)]))
             start = regression.mode.coefficients
         coefficients, covariances = map(np.array, zip(*found, strict=True))
         return PooledFit(coefficients, covariances, regression.df)

@@ -45,7 +45,8 @@ class TimeToEvent(Cox, Outcome):
         return self.status.astype(int)
 
     def counts(self) -> dict[str, int]:
-        return {"n": len(self), "cases": self.effective_size}
+        n = len(self) if self.followed is None else int(self.followed.sum())
+        return {"n": n, "cases": self.effective_size}
 
     def is_determined_by(self, values: pd.Series, kind: str) -> bool:
         """A copy of how follow-up ended, or of its length."""
