@@ -53,5 +53,5 @@ ANALYSIS = Analysis(
     Association,
     check=_check,
     variables=lambda study: study.section("association").variables,
-    outcome_types=("binary", "continuous"),
+    outcome_types=("binary", "continuous", "time_to_event"),
 )

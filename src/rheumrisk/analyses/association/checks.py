@@ -1,4 +1,4 @@
-"""How far to trust the main estimate: the same model on other people, or without the weights."""
+"""How far to trust the main estimate: the same model on other people or times, or without the weights."""
 
 from collections.abc import Iterator
 from dataclasses import replace
@@ -6,6 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from rheumrisk.analyses.association.models import ExposureModels, Row, cycles_of
+from rheumrisk.analyses.association.over_time import rows_over_time
 from rheumrisk.analyses.association.subgroups import rows_by_level
 from rheumrisk.inference.effects import Effects
 from rheumrisk.inference.sample import AnalysisSample
@@ -33,5 +34,6 @@ def check_rows(models: ExposureModels, other: AnalysisSample | str) -> Iterator[
     if models.sample.has_weights:
         unweighted = models.estimator.fit(line, models.adjusters(adjustment), weighted=False)
         yield from rows("unweighted", models, unweighted)
+    yield from rows_over_time(models)
     for cycle in cycles_of(models.sample):
         yield from ({"check": "cycle"} | row for row in rows_by_level(models, cycle))

@@ -31,7 +31,7 @@ def _judged(view: ExposureView) -> Iterator[tuple[str, str]]:
     mains = view.compared(checks[checks.check == "main"]).set_index("term")
     others = {
         CHECKS[str(check)].lower(): rows
-        for check, rows in checks[~checks.check.isin(["main", "cycle"])].groupby(
+        for check, rows in checks[~checks.check.isin(["main", "cycle", "period"])].groupby(
             "check", sort=False
         )
     }
@@ -50,10 +50,11 @@ def _judged(view: ExposureView) -> Iterator[tuple[str, str]]:
             yield "disagree", f"{name}, {', and '.join(differing)}"
         else:
             yield "agree" if pairs else "unavailable", name
-    if len(cycles := checks[checks.check == "cycle"]):
-        p = view.interaction(cycles).p
-        verdict = "unavailable" if pd.isna(p) else "disagree" if p < SIGNIFICANCE else "agree"
-        yield verdict, "the cycles" + (f" (p for a difference: {p_value(p)})" * pd.notna(p))
+    for check, words in (("period", "the periods of follow-up"), ("cycle", "the cycles")):
+        if len(rows := checks[checks.check == check]):
+            p = view.interaction(rows).p
+            verdict = "unavailable" if pd.isna(p) else "disagree" if p < SIGNIFICANCE else "agree"
+            yield verdict, words + (f" (p for a difference: {p_value(p)})" * pd.notna(p))
 
 
 def changed_by_adjustment(view: ExposureView) -> list[str]:

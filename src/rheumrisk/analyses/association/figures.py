@@ -208,7 +208,7 @@ def _ratio_ticks(axis: Axis, low: float, high: float) -> None:
 
 
 def _absolute(axes: Axes, view: ExposureView) -> None:
-    table, groups = view.table("risks"), view.table("groups")
+    (when, table), groups = list(view.risks.items())[-1], view.table("groups")
     rows, outcome = table.head(len(groups)), view.results.description.outcome
     if rows.estimate.isna().all():
         theme.nothing_to_show(axes, rows.note.fillna("Withheld").iloc[0])
@@ -221,7 +221,7 @@ def _absolute(axes: Axes, view: ExposureView) -> None:
     axes.set_xticks(positions, labels, size=7, rotation=90 * crowded)
     axes.set(xlim=(-0.5, len(rows) - 0.5), xlabel=fill(view.axis_label, 45))
     measure = rows.measure.iloc[0]
-    axes.set_ylabel(fill(f"{measure.capitalize()} of {outcome} (95% CI)", 42))
+    axes.set_ylabel(fill(f"{measure.capitalize()} of {outcome}{when} (95% CI)", 42))
     if measure == "risk":
         axes.set_ylim(bottom=0)
         theme.as_percent(axes.yaxis)

@@ -11,6 +11,10 @@ from rheumrisk.presentation.formats import DASH, count, number, p_value, percent
 from rheumrisk.presentation.theme import with_unit
 
 TESTS = ("overall", "nonlinearity")
+DIFFERENCES = {
+    "period": "Change over follow-up (test of proportional hazards)",
+    "cycle": "Difference between cycles",
+}
 
 
 @dataclass
@@ -39,6 +43,8 @@ def people_text(row: pd.Series) -> str:
 
 
 def people_heading(view: ExposureView) -> str:
+    if view.results.description.follow_up:
+        return "Events / people"
     return "Cases / people" if pd.notna(view.model.cases) else "People"
 
 
@@ -46,6 +52,8 @@ def table_1(view: ExposureView, by: str) -> Layout:
     table = view.table("table_1", by=by)
     sizes = table.groupby("group", sort=False).people.first()
     names = {OVERALL: "Overall"} | (view.groups if by == "exposure" else {})
+    if by == "outcome" and view.results.description.follow_up:
+        names |= {"cases": "Had the event", "controls": "Did not"}
     columns = [
         f"{names.get(str(name), str(name).capitalize())}, n = {count(size)}"
         for name, size in sizes.items()
@@ -110,8 +118,7 @@ def effects(view: ExposureView) -> Layout:
     return layout
 
 
-def absolute(view: ExposureView) -> Layout:
-    table = view.table("risks")
+def absolute(view: ExposureView, table: pd.DataFrame) -> Layout:
     measures = table.measure.unique()
     names = {"risk_difference": "Risk difference, percentage points"}
     headings = [names.get(each, each.replace("_", " ").capitalize()) for each in measures]
@@ -155,7 +162,8 @@ def subgroups(view: ExposureView) -> Layout:
 
 
 def check_label(view: ExposureView, row: pd.Series) -> str:
-    return level_label(view, CHECKS.get(row.check) or f"Cycle {row.level}", row)
+    level = f"Cycle {row.level}" if row.check == "cycle" else row.level
+    return level_label(view, CHECKS.get(row.check) or level, row)
 
 
 def checks(view: ExposureView) -> Layout:
@@ -163,9 +171,8 @@ def checks(view: ExposureView) -> Layout:
     for _, row in view.compared(view.table("checks")).iterrows():
         estimate = layout.noted(effect_text(row), row)
         layout.rows.append([check_label(view, row), people_text(row), estimate, p_value(row.p)])
-    if len(cycles := view.table("checks", check="cycle")):
-        test = view.interaction(cycles)
-        layout.rows.append(
-            ["Difference between cycles", "", "", layout.noted(p_value(test.p), test)]
-        )
+    for check, words in DIFFERENCES.items():
+        if len(rows := view.table("checks", check=check)):
+            test = view.interaction(rows)
+            layout.rows.append([words, "", "", layout.noted(p_value(test.p), test)])
     return layout

@@ -18,7 +18,7 @@ from rheumrisk.inference.blocks import Block
 from rheumrisk.inference.effects import SEPARATED, EffectEstimator, Effects, too_sparse
 from rheumrisk.inference.sample import AnalysisSample
 from rheumrisk.outcomes.interface import Outcome
-from rheumrisk.variables import Variable, cohort_name
+from rheumrisk.variables import Description, FollowUpDescription, Variable, cohort_name
 
 type Row = dict[str, Any]
 
@@ -33,10 +33,11 @@ class ExposureModels:
     exposure: Exposure
     codings: dict[str, Coding]
     case_control: bool
+    follow_up: FollowUpDescription | None
 
     @classmethod
     def of(
-        cls, sample: AnalysisSample, roles: Roles, association: Association, case_control: bool
+        cls, sample: AnalysisSample, roles: Roles, association: Association, about: Description
     ) -> Self:
         estimator, codings = EffectEstimator(sample, roles.variables + cycles_of(sample)), {}
         for variable in roles.variables:
@@ -45,7 +46,9 @@ class ExposureModels:
             codings[variable.name] = Coding(variable, values[known], weight)
         own = codings[roles.exposure.name]
         exposure = Exposure(own.variable, own.values, own.weight, association.groups)
-        return cls(roles, association, estimator, exposure, codings, case_control)
+        return cls(
+            roles, association, estimator, exposure, codings, about.case_control, about.follow_up
+        )
 
     def on(self, sample: AnalysisSample) -> Self:
         return replace(self, estimator=EffectEstimator(sample, self.roles.variables))

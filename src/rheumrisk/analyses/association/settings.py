@@ -23,6 +23,8 @@ class Association(Record):
     groups: int = Field(4, ge=2, le=10)
     subgroups: Texts = Field([], max_length=MOST_SUBGROUPS)
     cuts: dict[Text, Annotated[list[float], BeforeValidator(as_list)]] = {}
+    # How many variables a scan tested, if the exposure was chosen from its findings.
+    chosen_from: int | None = Field(None, ge=1)
 
     @model_validator(mode="after")
     def _cuts_rise(self) -> Self:

@@ -93,11 +93,14 @@ def subgroups(table: pd.DataFrame, cells: SmallCells) -> pd.DataFrame:
 
 
 def checks(table: pd.DataFrame, cells: SmallCells) -> pd.DataFrame:
-    """The complete cases, beside everyone, would count the people with missing values."""
+    """The complete cases, beside everyone, would count the people with missing values.
+
+    The periods of follow-up are not counted, since two cuts can lie a few events apart.
+    """
     counts = table[["n", "cases"]].assign(controls=table.n - table.cases)
     apart = (counts - counts.groupby(table.exposure).transform("first")).abs()
     few = ((apart > 0) & (apart < cells.smallest)).any(axis=1) | (table.fewest < cells.smallest)
-    return blank(_without_few(table, cells), few, "n", "cases")
+    return blank(_without_few(table, cells), few | table.check.eq("period"), "n", "cases")
 
 
 def _within_inner_range(table: pd.DataFrame, cells: SmallCells) -> pd.DataFrame:

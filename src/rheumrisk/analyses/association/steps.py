@@ -77,7 +77,7 @@ def _one_exposure(
             f"association: nobody has '{roles.exposure.name}' and all of its adjusters. Use "
             "`missing: impute`, or adjust for fewer variables."
         )
-    models = ExposureModels.of(leading, roles, association, about.case_control)
+    models = ExposureModels.of(leading, roles, association, about)
     described = distinct([roles.exposure, *about.predictors, *roles.variables])
     outcome = outcome_type(people).as_variable(about.outcome[:1].upper() + about.outcome[1:])
     cells = SmallCells(about, people, own_cohort(people), read_table)

@@ -17,6 +17,7 @@ CHECKS = {
     "complete_cases": "Complete cases",
     "imputed": "Missing values imputed",
     "unweighted": "Unweighted",
+    "after_two_years": "Without the first two years",
 }
 
 
@@ -145,6 +146,20 @@ class ExposureView:
     def is_curved(self) -> bool:
         test = self.main("nonlinearity")
         return test is not None and bool(test.q < SIGNIFICANCE)
+
+    @cached_property
+    def risks(self) -> dict[str, pd.DataFrame]:
+        """The standardised values under words such as " by 5 years", which are "" without follow-up."""
+        table, follow_up = self.table("risks"), self.results.description.follow_up
+        if not follow_up:
+            return {"": table}
+        return {f" by {follow_up.duration(time)}": rows for time, rows in table.groupby("horizon")}
+
+    @property
+    def proportional_hazards(self) -> pd.Series | None:
+        """The test of whether the hazard ratio changes over follow-up."""
+        rows = self.table("checks", check="period")
+        return self.interaction(rows) if len(rows) else None
 
     def interaction(self, rows: pd.DataFrame) -> pd.Series:
         """The test that ends one variable's rows of subgroups."""
