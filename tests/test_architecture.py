@@ -56,8 +56,8 @@ def test_a_model_in_the_registry_reaches_the_study_file_and_the_tables(tmp_path,
     monkeypatch.setitem(MODELS, "by_age", by_age)
     clinic().to_csv(path := tmp_path / "clinic.csv", index=False)
     models = parse_study(settings_for(path, models=["first_order", "by_age"])).models
-    variables = intake_of(path).about.predictors
-    predictions = predict_with(models, cohort_of(path), variables, 1, None, 2.5, 0, "folds/1/")
+    about = intake_of(path).about
+    predictions = predict_with(models, cohort_of(path), about, 1, None, 2.5, 0, "folds/1/")
     tables = performance(predictions, compare(predictions), replicates=100, seed=0)
     assert tables["performance"].model.tolist() == ["first_order", "by_age"]
 

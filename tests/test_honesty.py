@@ -48,7 +48,7 @@ def test_no_model_sees_its_test_rows(tmp_path):
     test = altered.split == "test"
     altered.loc[test, "case"] = 1 - altered.case
     altered.loc[test & altered.bmi.notna(), "bmi"] += 50
-    settings = intake.about.predictors, 2, None, 2.5, 0, "folds/2/"
+    settings = intake.about, 2, None, 2.5, 0, "folds/2/"
     first, second = (
         predict_with(listable_models()[1:], each, *settings) for each in (rows, altered)
     )

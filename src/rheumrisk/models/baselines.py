@@ -5,26 +5,37 @@ Each takes training and validation rows, settles what it tunes, and gives a lear
 
 import math
 import warnings
-from functools import partial
+from collections.abc import Callable
 from typing import Any
 
 import numpy as np
 import pandas as pd
 from glum import GeneralizedLinearRegressor
 from scipy.special import logit
-from sklearn.ensemble import HistGradientBoostingClassifier, RandomForestClassifier
+from sklearn.ensemble import (
+    HistGradientBoostingClassifier,
+    HistGradientBoostingRegressor,
+    RandomForestClassifier,
+)
 from sklearn.exceptions import ConvergenceWarning
 
 from rheumrisk.arrays import Floats
+from rheumrisk.estimation.cox import Cox
+from rheumrisk.estimation.likelihood import Likelihood
 from rheumrisk.estimation.linear_predictor import log_odds
-from rheumrisk.estimation.logistic import pointwise_log_likelihood
 from rheumrisk.features.basis import Basis, terms_basis
 from rheumrisk.models.learner import Learner, Scorer, Task
+from rheumrisk.models.linear import fit_linear
+from rheumrisk.outcomes.time_to_event import TimeToEvent
+from rheumrisk.outcomes.types import outcome_of
 
 # The trees learn from, and the penalty is tuned on, a random sample of at most this many rows.
 MOST_ROWS = 50_000
 TREES = 300
 PENALTY_STEP, MOST_PENALTIES, PATIENCE = 0.6, 20, 2
+BOOSTING = {"learning_rate": 0.05, "max_depth": 3, "l2_regularization": 5, "max_features": 0.5}
+# A penalised Cox fit alternates with its baseline hazard until no log hazard ratio moves this far.
+SETTLED, MOST_BASELINES = 0.02, 10
 
 
 def penalised(
@@ -32,9 +43,40 @@ def penalised(
 ) -> Learner:
     """LASSO or elastic net over all the terms, with the penalty that fits the validation rows best."""
 
-    def fit(x: Floats, y: Floats, penalty: float, start: Floats | None) -> Floats:
+    def terms(people: pd.DataFrame) -> tuple[Basis, Floats, Likelihood]:
+        basis = terms_basis(people, task.variables, task.order, task.among)
+        return basis, basis.transform(people, np.float32), outcome_of(people)
+
+    train, validation = _capped(task, train), _capped(task, validation)
+    basis, x, y = terms(train)
+    held, held_y = basis.transform(validation, np.float32), outcome_of(validation)
+    residuals = y.residuals_and_information(np.zeros(len(y)))[0].astype(np.float32)
+    steepest = float(np.abs((residuals - residuals.mean()) @ x).max())
+    strongest = max(steepest / len(y) / l1_ratio, 1e-6)
+    path: list[tuple[Any, float, Floats]] = []
+    for step in range(MOST_PENALTIES):
+        penalty = strongest * PENALTY_STEP**step
+        found = _fit_penalised(x, y, penalty, l1_ratio, path[-1][2] if path else None)
+        path.append((held_y.log_likelihood(log_odds(held, found), 1.0), penalty, found))
+        if step - np.argmax([each[0] for each in path]) >= PATIENCE:
+            break
+    _, best, start = max(path, key=lambda each: each[0])
+
+    def learn(people: pd.DataFrame) -> Scorer:
+        basis, x, y = terms(people)
+        # The noise in a mean gradient, which the penalty must outweigh, falls as the root of n.
+        found = _fit_penalised(x, y, best * math.sqrt(len(train) / len(people)), l1_ratio, start)
+        return lambda new: log_odds(basis.transform(new, np.float32), found).astype(float)
+
+    return learn
+
+
+def _fit_penalised(
+    x: Floats, y: Any, penalty: float, l1_ratio: float, start: Floats | None
+) -> Floats:
+    def fit(family: str, response: Floats, start: Floats | None, offset: Floats | None) -> Floats:
         model = GeneralizedLinearRegressor(
-            family="binomial",
+            family=family,
             # The default asks for more digits than float32 has, and takes five times as long.
             gradient_tol=1e-3,
             alpha=penalty,
@@ -43,45 +85,32 @@ def penalised(
             copy_X=False,
         )
         with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):
-            model.fit(x, y)
+            model.fit(x, response.astype(np.float32), offset=offset)
         return np.append(model.intercept_, model.coef_).astype(np.float32)
 
-    def terms(people: pd.DataFrame) -> tuple[Basis, Floats, Floats]:
-        basis = terms_basis(people, task.variables, task.order, task.among)
-        return basis, basis.transform(people, np.float32), people.case.to_numpy(np.float32)
-
-    train, validation = _capped(task, train), _capped(task, validation)
-    basis, x, y = terms(train)
-    held, held_y = basis.transform(validation, np.float32), validation.case.to_numpy(float)
-    strongest = max(float(np.abs((y - y.mean()) @ x).max()) / len(y) / l1_ratio, 1e-6)
-    path: list[tuple[Any, float, Floats]] = []
-    for step in range(MOST_PENALTIES):
-        penalty = strongest * PENALTY_STEP**step
-        found = fit(x, y, penalty, path[-1][2] if path else None)
-        path.append((pointwise_log_likelihood(held_y, log_odds(held, found)).sum(), penalty, found))
-        if step - np.argmax([each[0] for each in path]) >= PATIENCE:
+    if not isinstance(y, Cox):
+        return fit("binomial", y.y, start, None)
+    found = np.zeros(x.shape[1] + 1, np.float32) if start is None else start
+    for _ in range(MOST_BASELINES):
+        before = np.append(0, found[1:]).astype(np.float32)
+        offset = np.log(_exposure(y, log_odds(x, before))).astype(np.float32)
+        found = fit("poisson", y.happened, before, offset)
+        if np.abs(found - before)[1:].max() < SETTLED:
             break
-    _, best, start = max(path, key=lambda each: each[0])
-
-    def learn(people: pd.DataFrame) -> Scorer:
-        basis, x, y = terms(people)
-        # The noise in a mean gradient, which the penalty must outweigh, falls as the root of n.
-        found = fit(x, y, best * math.sqrt(len(train) / len(people)), start)
-        return lambda new: log_odds(basis.transform(new, np.float32), found).astype(float)
-
-    return learn
+    return found
 
 
 def random_forest(task: Task, train: pd.DataFrame, validation: pd.DataFrame) -> Learner:
     """Untuned. Its leaves grow with the data, since they estimate a risk and not a class."""
 
     def learn(people: pd.DataFrame) -> Scorer:
-        basis, x, y = _for_trees(task, people)
-        leaf = int(np.clip(np.sqrt(len(y)) / 8, 3, 30))
+        people = _capped(task, people)
+        basis = terms_basis(people, task.variables)
+        leaf = int(np.clip(np.sqrt(len(people)) / 8, 3, 30))
         forest = RandomForestClassifier(
             TREES, min_samples_leaf=leaf, max_samples=0.5, random_state=task.seed
         )
-        forest.fit(x, y)
+        forest.fit(basis.encode(people), people.case.to_numpy())
         return lambda new: logit(forest.predict_proba(basis.encode(new))[:, 1].clip(1e-3, 1 - 1e-3))
 
     return learn
@@ -89,35 +118,64 @@ def random_forest(task: Task, train: pd.DataFrame, validation: pd.DataFrame) -> 
 
 def boosting(task: Task, train: pd.DataFrame, validation: pd.DataFrame) -> Learner:
     """Small trees, as many as fit the validation rows best."""
-    booster = partial(
-        HistGradientBoostingClassifier,
-        learning_rate=0.05,
-        max_depth=3,
-        l2_regularization=5,
-        max_features=0.5,
-        random_state=task.seed,
-    )
-    basis, x, y = _for_trees(task, train)
-    held = _capped(task, validation)
+    follow_up = isinstance(outcome_of(train), Cox)
+
+    def booster(**settings: Any) -> Any:
+        settings |= BOOSTING | {"random_state": task.seed}
+        if follow_up:
+            return HistGradientBoostingRegressor(loss="poisson", **settings)
+        return HistGradientBoostingClassifier(**settings)
+
+    train = _capped(task, train)
+    basis = terms_basis(train, task.variables)
+    for_trees = _for_boosting(basis, train, task.prior_scale)
+    x, y, weight = for_trees(_capped(task, validation))
     trial = booster(max_iter=1000, early_stopping=True, n_iter_no_change=30)
-    trial.fit(x, y, X_val=basis.encode(held), y_val=held.case.to_numpy())
+    trial.fit(*for_trees(train), X_val=x, y_val=y, sample_weight_val=weight)
     rounds = max(1, int(trial.validation_score_.argmax()))
 
     def learn(people: pd.DataFrame) -> Scorer:
-        basis, x, y = _for_trees(task, people)
-        model = booster(max_iter=rounds, early_stopping=False).fit(x, y)
+        people = _capped(task, people)
+        basis = terms_basis(people, task.variables)
+        model = booster(max_iter=rounds, early_stopping=False)
+        model.fit(*_for_boosting(basis, people, task.prior_scale)(people))
+        if follow_up:
+            return lambda new: np.log(model.predict(basis.encode(new)))
         return lambda new: model.decision_function(basis.encode(new))
 
     return learn
 
 
+def _for_boosting(
+    basis: Basis, train: pd.DataFrame, prior_scale: float
+) -> Callable[[pd.DataFrame], tuple[Floats, Floats, Floats | None]]:
+    """From people to their columns, response and weights.
+
+    With follow-up the response is a rate, on the clock of a first-order Cox model's baseline hazard.
+    """
+    if not isinstance(outcome_of(train), Cox):
+        return lambda people: (basis.encode(people), people.case.to_numpy(), None)
+    first_order = fit_linear(basis, train, prior_scale)
+
+    def as_rates(people: pd.DataFrame) -> tuple[Floats, Floats, Floats]:
+        outcome = TimeToEvent.of(people)
+        # One extreme value in a row that the fit has not seen must not stop the clock for all.
+        exposure = _exposure(outcome, first_order.log_odds(people).clip(-8, 8))
+        return basis.encode(people), outcome.happened / exposure, exposure
+
+    return as_rates
+
+
+def _exposure(outcome: Cox, linear: Floats) -> Floats:
+    """Each row's baseline cumulative hazard, given which Cox's model is a Poisson regression."""
+    partial = outcome.partial(linear)
+    baseline = partial.expected_events() / partial.relative / np.exp(partial.centre)
+    # Someone who left before the first event has none.
+    return baseline.clip(min=1e-12)
+
+
 def _capped(task: Task, people: pd.DataFrame) -> pd.DataFrame:
     if len(people) <= MOST_ROWS:
         return people
-    return people.groupby("case").sample(frac=MOST_ROWS / len(people), random_state=task.seed)
-
-
-def _for_trees(task: Task, people: pd.DataFrame) -> tuple[Basis, Floats, np.ndarray]:
-    people = _capped(task, people)
-    basis = terms_basis(people, task.variables)
-    return basis, basis.encode(people), people.case.to_numpy()
+    strata = people.groupby(outcome_of(people).strata)
+    return strata.sample(frac=MOST_ROWS / len(people), random_state=task.seed)

@@ -18,11 +18,14 @@ from rheumrisk.outcomes.time_to_event import TimeToEvent
 _ROWS_AT_ONCE = 2**15
 
 
-def at_horizons(learner: Learner, horizons: Sequence[float]) -> Learner:
+def at_horizons(
+    learner: Learner, horizons: Sequence[float], competing: Learner | None = None
+) -> Learner:
     """A learner whose scorers give the log odds of the event by each horizon, a column for each.
 
     `learner`'s own scorers give log relative hazards. With no horizons it is returned as it is,
-    since a binary outcome's linear predictor is already its log odds.
+    since a binary outcome's linear predictor is already its log odds. It also fits any competing
+    event, unless that has a `competing` learner of its own.
     """
     if not horizons:
         return learner
@@ -31,7 +34,8 @@ def at_horizons(learner: Learner, horizons: Sequence[float]) -> Learner:
 
     def learn(train: pd.DataFrame) -> Scorer:
         causes = TimeToEvent.by_cause(train)
-        scorers = [learner(people) for people in causes]
+        learners = learner, competing or learner
+        scorers = [fit(people) for fit, people in zip(learners, causes, strict=False)]
         baselines = [
             baseline_hazard(TimeToEvent.of(people), scorer(people), times)
             for people, scorer in zip(causes, scorers, strict=True)

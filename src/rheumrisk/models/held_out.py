@@ -1,39 +1,54 @@
 """Models' predictions for rows that they were not fitted on."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 
 import pandas as pd
 
 from rheumrisk.estimation.linear_predictor import with_ties
 from rheumrisk.features.basis import Basis
+from rheumrisk.models.hazards import with_log_odds
 from rheumrisk.models.learner import Learner, Scorer
 from rheumrisk.models.linear import fit_linear
 from rheumrisk.outcomes.types import outcome_type
 
 
-def predict(name: str, scorer: Scorer, people: pd.DataFrame, sample: str) -> pd.DataFrame:
+def predict(
+    name: str, scorer: Scorer, people: pd.DataFrame, sample: str, horizons: Sequence[float] = ()
+) -> pd.DataFrame:
+    """A row for each person, and with follow-up for each horizon."""
     known = people.filter(["id", *outcome_type(people).columns, "cluster"])
-    return known.assign(model=name, sample=sample, log_odds=with_ties(scorer(people)))
+    return with_log_odds(
+        known.assign(model=name, sample=sample), with_ties(scorer(people)), horizons
+    )
 
 
 def linear_learner(basis_for: Callable[[pd.DataFrame], Basis], prior_scale: float) -> Learner:
     return lambda people: fit_linear(basis_for(people), people, prior_scale).log_odds
 
 
-def on_split(name: str, scorer: Scorer, cohort: pd.DataFrame) -> list[pd.DataFrame]:
+def on_split(
+    name: str, scorer: Scorer, cohort: pd.DataFrame, horizons: Sequence[float] = ()
+) -> list[pd.DataFrame]:
     """Predictions for the validation and test rows of the paper's split."""
-    return [predict(name, scorer, cohort[cohort.split == s], s) for s in ("validation", "test")]
+    return [
+        predict(name, scorer, cohort[cohort.split == sample], sample, horizons)
+        for sample in ("validation", "test")
+    ]
 
 
-def on_external(name: str, learner: Learner, cohort: pd.DataFrame) -> list[pd.DataFrame]:
+def on_external(
+    name: str, learner: Learner, cohort: pd.DataFrame, horizons: Sequence[float] = ()
+) -> list[pd.DataFrame]:
     """Predictions for the external rows, from a fit to all the others."""
     external = cohort.split == "external"
     if not external.any():
         return []
-    return [predict(name, learner(cohort[~external]), cohort[external], "external")]
+    return [predict(name, learner(cohort[~external]), cohort[external], "external", horizons)]
 
 
-def on_fold(name: str, learner: Learner, rows: pd.DataFrame) -> list[pd.DataFrame]:
+def on_fold(
+    name: str, learner: Learner, rows: pd.DataFrame, horizons: Sequence[float] = ()
+) -> list[pd.DataFrame]:
     """Predictions for a fold's test rows, from a fit to its whole training part."""
     test = rows.split == "test"
-    return [predict(name, learner(rows[~test]), rows[test], "cross_validation")]
+    return [predict(name, learner(rows[~test]), rows[test], "cross_validation", horizons)]

@@ -35,7 +35,7 @@ class Model:
     searched: bool = False
     # It chooses something on the validation rows, which then flatter it.
     tuned_on_validation: bool = False
-    outcome_types: tuple[str, ...] = ("binary",)
+    outcome_types: tuple[str, ...] = ("binary", "time_to_event")
 
 
 def _first_order(train: pd.DataFrame, variables: Sequence[Variable]) -> Basis:
@@ -70,26 +70,32 @@ def _boosting(task: Task, train: pd.DataFrame, validation: pd.DataFrame) -> Lear
     return boosting(task, train, validation)
 
 
+_BinaryModel = partial(Model, outcome_types=("binary",))
+
 # In the order of the tables.
 MODELS = {
-    "famd_ga": Model(
+    "famd_ga": _BinaryModel(
         "Selected components (the paper's model)", 3, searched=True, tuned_on_validation=True
     ),
-    "all_components": Model("All components"),
+    "all_components": _BinaryModel("All components"),
     "first_order": Model("First-order terms", 1, _first_order),
-    "age_smoking": Model("Age + smoking"),
-    "age_smoking_sex": Model("Age + smoking + sex"),
+    "age_smoking": _BinaryModel("Age + smoking"),
+    "age_smoking_sex": _BinaryModel("Age + smoking + sex"),
     "spline": Model("Splines", 2, _splines),
     "lasso": Model("LASSO", tune=partial(_penalised, 1.0), tuned_on_validation=True),
     "elastic_net": Model("Elastic net", tune=partial(_penalised, 0.5), tuned_on_validation=True),
-    "random_forest": Model("Random forest", tune=_random_forest),
+    "random_forest": _BinaryModel("Random forest", tune=_random_forest),
     "boosting": Model("Gradient boosting", tune=_boosting, tuned_on_validation=True),
 }
 
 
-def listable_models() -> list[str]:
+def listable_models(outcome_type: str = "binary") -> list[str]:
     """The names that `models` takes in a study file. Its default is all of them."""
-    return [name for name, model in MODELS.items() if model.complexity or model.tune]
+    return [
+        name
+        for name, model in MODELS.items()
+        if (model.complexity or model.tune) and outcome_type in model.outcome_types
+    ]
 
 
 def bayesian_models() -> list[str]:

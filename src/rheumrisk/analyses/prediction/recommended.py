@@ -1,7 +1,9 @@
 """The recommended model, fitted and cross-validated on everyone whom it may be asked about."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
+from functools import partial
 
+import numpy as np
 import pandas as pd
 
 from rheumrisk.analyses.prediction.comparison import recommended_in
@@ -12,17 +14,17 @@ from rheumrisk.cohort.populations import fitting_rows, own_cohort
 from rheumrisk.estimation.linear_predictor import with_ties
 from rheumrisk.evaluation.cross_validation import cross_validate
 from rheumrisk.features.basis import Basis
+from rheumrisk.models.hazards import at_horizons, with_log_odds
+from rheumrisk.models.held_out import linear_learner
 from rheumrisk.models.linear import fit_linear
 from rheumrisk.models.registry import bayesian_basis
 from rheumrisk.models.sampler import Sampler
 from rheumrisk.models.saved import SavedModel
 from rheumrisk.models.saving import fit_saved_model
-from rheumrisk.models.small_cells import (
-    with_known_levels,
-)
+from rheumrisk.models.small_cells import with_known_levels
 from rheumrisk.outcomes.types import outcome_type
 from rheumrisk.seeds import derive_seed
-from rheumrisk.variables import Description, Variable
+from rheumrisk.variables import Description
 
 
 def fit_recommended(
@@ -58,39 +60,38 @@ def validate_recommended(
 ) -> dict[str, pd.DataFrame]:
     """The saved model's held-out `risks` and its validation. `selected` has each fold's searched basis."""
     by_fold = dict(enumerate(selected, start=1))
-    people = people.assign(
-        log_odds=held_out_risks(model, people, about.predictors, by_fold, prior_scale)
-    )
+    people = held_out_risks(model, people, about, by_fold, prior_scale)
+    keys = ["id", "horizon"] if about.horizons else ["id"]
     held_out = predictions["sample"].isin(["cross_validation", "external"])
-    on_cohort = predictions[held_out & (predictions.model == model.model)].set_index("id").log_odds
-    cohort = own_cohort(people)
+    on_cohort = predictions[held_out & (predictions.model == model.model)].set_index(keys).log_odds
+    cohort = own_cohort(people).drop(columns="log_odds").join(on_cohort, on=keys)
     return {
-        **validate(eligible, people.set_index("id").log_odds, on_cohort, about),
-        "sample_size": sample_size(
-            cohort.assign(log_odds=cohort.id.map(on_cohort)), about, order, among
-        ),
-        "risks": people[["id", *outcome_type(people).columns, "exclusion", "fold", "log_odds"]],
+        **validate(eligible, people.set_index(keys).log_odds, on_cohort, about),
+        "sample_size": sample_size(cohort, about, order, among),
+        "risks": people[[*keys, *outcome_type(people).columns, "exclusion", "fold", "log_odds"]],
     }
 
 
 def held_out_risks(
     saved: SavedModel,
     people: pd.DataFrame,
-    variables: Sequence[Variable],
+    about: Description,
     selected: Mapping[int, Basis],
     prior_scale: float,
-) -> pd.Series:
-    """Everyone's log odds: from a fit without their fold or, for the external rows, from `saved`."""
+) -> pd.DataFrame:
+    """The people with their `log_odds`: from a fit without their fold or, if external, from `saved`."""
 
-    def predict_held_out(held: Booleans) -> dict[str, Floats]:
+    def predict_held_out(held: Booleans) -> dict[int, Floats]:
         if (fold := people.fold[held].iloc[0]) == 0:
-            return {
-                "log_odds": with_ties(
-                    saved.log_odds(with_known_levels(people[held], saved.basis)[0])
-                )
-            }
-        train = fitting_rows(people[~held])
-        basis = bayesian_basis(saved.model, train, variables, selected.get(fold))
-        return {"log_odds": fit_linear(basis, train, prior_scale).log_odds(people[held])}
+            found = saved.log_odds(with_known_levels(people[held], saved.basis)[0])
+        else:
+            basis_for = partial(
+                bayesian_basis, saved.model, variables=about.predictors, selected=selected.get(fold)
+            )
+            learner = at_horizons(linear_learner(basis_for, prior_scale), about.horizons)
+            found = learner(fitting_rows(people[~held]))(people[held])
+        return dict(enumerate(with_ties(found).reshape(len(found), -1).T))
 
-    return pd.Series(cross_validate(people.fold, predict_held_out)["log_odds"], people.index)
+    log_odds = np.column_stack(list(cross_validate(people.fold, predict_held_out).values()))
+    long = with_log_odds(people, log_odds if about.horizons else log_odds[:, 0], about.horizons)
+    return long.reset_index(drop=True) if about.horizons else long
