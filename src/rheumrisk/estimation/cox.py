@@ -1,5 +1,6 @@
 """The likelihood of Cox's proportional hazards model."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Self
@@ -73,6 +74,12 @@ class Cox(Likelihood):
 
     def log_likelihood(self, linear: Floats, weight: Floats | float) -> float:
         return float(self.partial(linear, weight).by_event.sum())
+
+    def value_and_derivatives(
+        self, x: Floats, linear: Floats, weight: Floats | float
+    ) -> tuple[float, Callable[[], tuple[Floats, Floats]]]:
+        partial = self.partial(linear, weight)
+        return float(partial.by_event.sum()), lambda: partial.derivatives(x)
 
     def pointwise(self, linear: Floats) -> Floats:
         """Each event's term of the unweighted partial likelihood, and zero for the other rows."""

@@ -1,7 +1,7 @@
 """What Newton's method, the sandwich error and the imputation need to know about an outcome."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import ClassVar, Self
 
 import numpy as np
@@ -13,7 +13,7 @@ class Likelihood(ABC):
     """Some rows' observed outcomes, as a function of their linear predictor.
 
     The defaults are those of a generalised linear model. An outcome whose rows are not independent
-    given the predictor, as in Cox's partial likelihood, replaces the last four methods.
+    given the predictor, as in Cox's partial likelihood, replaces the last five methods.
     """
 
     # What `effective_size` counts, in words.
@@ -78,6 +78,12 @@ class Likelihood(ABC):
 
     def log_likelihood(self, linear: Floats, weight: Floats | float) -> float:
         return float(np.sum(weight * self.pointwise(linear)))
+
+    def value_and_derivatives(
+        self, x: Floats, linear: Floats, weight: Floats | float
+    ) -> tuple[float, Callable[[], tuple[Floats, Floats]]]:
+        """The log likelihood, and a way to its derivatives that can reuse the work."""
+        return self.log_likelihood(linear, weight), lambda: self.derivatives(x, linear, weight)
 
     def row_by_row(self, linear: Floats) -> "Likelihood":
         """A likelihood of independent rows, with whatever the rows share estimated at `linear`."""

@@ -1,5 +1,6 @@
 """The posterior mode of a regression, by Newton's method, for any likelihood."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, field
 
 import numpy as np
@@ -70,16 +71,15 @@ def fit_mode(
     """Newton's method, halving any step that would lower the posterior. Column 0 is the intercept's."""
     x, offset = bound_extreme_rows(design_matrix, offset)
 
-    def evaluate(at: Floats) -> tuple[Floats, float, float]:
-        linear = x @ at + offset
-        log_likelihood = likelihood.log_likelihood(linear, weight)
+    def evaluate(at: Floats) -> tuple[Callable[[], tuple[Floats, Floats]], float, float]:
+        log_likelihood, derivatives = likelihood.value_and_derivatives(x, x @ at + offset, weight)
         penalty = float(prior.precision @ (at - prior.mean) ** 2) / 2
-        return linear, log_likelihood, log_likelihood - penalty
+        return derivatives, log_likelihood, log_likelihood - penalty
 
     coefficients = _rough_start(x, likelihood, prior, weight, offset) if start is None else start
-    linear, log_likelihood, density = evaluate(coefficients)
+    derivatives, log_likelihood, density = evaluate(coefficients)
     for _ in range(_MOST_STEPS):
-        gradient, hessian = likelihood.derivatives(x, linear, weight)
+        gradient, hessian = derivatives()
         gradient -= prior.precision * (coefficients - prior.mean)
         hessian += np.diag(prior.precision)
         step: Floats = np.linalg.solve(hessian, gradient)
@@ -89,7 +89,7 @@ def fit_mode(
         while (trial := evaluate(coefficients + step))[2] < density - 1e-12 * abs(density):
             step = step / 2
         coefficients = coefficients + step
-        linear, log_likelihood, density = trial
+        derivatives, log_likelihood, density = trial
     raise ArithmeticError(f"the fit did not converge in {_MOST_STEPS} Newton steps")
 
 

@@ -7,10 +7,13 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Self
 
+import lazy_loader
 import numpy as np
-from scipy.sparse import csc_array
 
 from rheumrisk.arrays import Booleans, Floats, Integers
+
+# A study with no follow-up, and a prediction from a saved model, need not wait for numba.
+kernels = lazy_loader.load("rheumrisk.estimation.efron_kernels", suppress_warning=True)
 
 
 @dataclass(frozen=True)
@@ -43,6 +46,11 @@ class RiskSets:
         """For each of `events`, its position in `times`."""
         return self.stop[self.events] - 1
 
+    @cached_property
+    def ends_of_ties(self) -> Integers:
+        """For each time, how many of `events` are at or before it."""
+        return np.cumsum(np.bincount(self.time_of_event, minlength=len(self.times)))
+
     def by_time(self, values: Floats) -> Floats:
         """The totals at each time, of a value for each of `events`."""
         return np.bincount(self.time_of_event, values, len(self.times))
@@ -52,29 +60,20 @@ class RiskSets:
 
         Without `x`, the totals of the weights.
         """
-        size = len(self.times) + 1
-        leaving = _grouped(self._exit, 2 * size, weight, x)
-        with_event = leaving[1::2]
-        net = leaving[::2] + with_event
-        if self.start is not None:
-            net -= _grouped(self.start, size, weight, x)
-        return np.cumsum(net[:0:-1], axis=0)[::-1], with_event[1:]
+        start, ones = self._start_and_ones
+        at_risk, with_event = kernels.risk_set_totals(
+            start, self.stop, self.happened, len(self.times), weight, ones if x is None else x
+        )
+        return (at_risk.ravel(), with_event.ravel()) if x is None else (at_risk, with_event)
 
     def while_at_risk(self, values: Floats) -> Floats:
         """Each row's total, over the times at which it is at risk, of a value for each time."""
         running = np.zeros((len(values) + 1, *values.shape[1:]))
-        np.cumsum(values, axis=0, out=running[1:])
-        if self.start is None:
-            return running[self.stop]
-        return running[self.stop] - running[self.start]
+        values.cumsum(axis=0, out=running[1:])
+        total = running.take(self.stop, axis=0)
+        return total if self.start is None else total - running.take(self.start, axis=0)
 
     @cached_property
-    def _exit(self) -> Integers:
-        return 2 * self.stop + self.happened
-
-
-def _grouped(group: Integers, size: int, weight: Floats, x: Floats | None) -> Floats:
-    if x is None:
-        return np.bincount(group, weight, size)
-    rows = len(group)
-    return csc_array((weight, group, np.arange(rows + 1)), shape=(size, rows)) @ x
+    def _start_and_ones(self) -> tuple[Integers, Floats]:
+        start = np.zeros_like(self.stop) if self.start is None else self.start
+        return start, np.ones((len(start), 1))

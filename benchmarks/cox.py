@@ -1,0 +1,123 @@
+"""One Cox fit beside R's coxph and svycoxph and lifelines, on SIMULATED cohorts; and how it scales.
+
+Times are CPU seconds on one core, from a data frame to coefficients and their standard errors.
+"""
+
+import tempfile
+import time
+import tracemalloc
+
+import numpy as np
+import pandas as pd
+from common import rscript, show
+from lifelines import CoxPHFitter
+from threadpoolctl import threadpool_limits
+
+from rheumrisk.estimation.cox import Cox
+from rheumrisk.estimation.linear_predictor import with_intercept
+from rheumrisk.estimation.priors import FLAT_SCALE, centred_prior
+from rheumrisk.estimation.regression import Regression
+from rheumrisk.estimation.survey import Design
+
+# The first has the shape of six cycles of NHANES with linked mortality.
+SHAPES = {
+    "survey, in months": {"rows": 23_060, "columns": 17, "hazard": 0.008, "steps": 12},
+    "small trial, in days": {"rows": 700, "columns": 7, "hazard": 0.1, "steps": 365},
+    "wide, no ties": {"rows": 10_000, "columns": 80, "hazard": 0.05},
+    "registry, delayed entry": {"rows": 60_000, "columns": 10, "hazard": 0.03, "delayed": True},
+}
+
+
+def simulated_cohort(rows, columns, hazard, steps=None, delayed=False):
+    random = np.random.default_rng(0)
+    x = 0.4 * random.normal(size=(rows, 1)) + random.normal(size=(rows, columns))
+    x[:, columns // 3 :] = x[:, columns // 3 :] > 0.7
+    rate = hazard * np.exp(x @ (random.normal(size=columns) * 0.8 / np.arange(1, columns + 1)))
+    entry = random.uniform(0, 5, rows) * delayed
+    event, censoring = random.exponential(1 / rate), random.uniform(1, 13, rows)
+    length = np.minimum(event, censoring) + 1e-3
+    return (
+        pd.DataFrame(x)
+        .add_prefix("x")
+        .assign(
+            entry=entry,
+            time=entry + (np.ceil(length * steps) if steps else length),
+            status=(event < censoring) * 1,
+            weight=random.gamma(1.5, size=rows),
+            stratum=random.integers(min(90, rows // 50), size=rows),
+            psu=random.integers(2, size=rows),
+        )
+    )
+
+
+def fit(people, design=None):
+    x = with_intercept(people.filter(regex="^x").to_numpy())
+    outcome = Cox(people.time.to_numpy(), people.status.to_numpy(), people.entry.to_numpy())
+    prior = centred_prior(x.shape[1] - 1, FLAT_SCALE)
+    return Regression.fit(x, outcome, prior, design).estimates([*range(1, x.shape[1])])[0]
+
+
+def cpu_seconds(work, repeats):
+    times = []
+    for _ in range(repeats):
+        start = time.process_time()
+        result = work()
+        times.append(time.process_time() - start)
+    return min(times), result
+
+
+def in_r(people):
+    """Seconds and the first coefficient of coxph, then of svycoxph. The design is made beforehand."""
+    response = "Surv(entry, time, status)" if people.entry.any() else "Surv(time, status)"
+    formula = f"{response} ~ {' + '.join(people.filter(regex='^x'))}"
+    with tempfile.NamedTemporaryFile(suffix=".csv") as file:
+        people.to_csv(file.name, index=False)
+        return rscript(
+            f"""suppressMessages(library(survey)); d <- read.csv("{file.name}")
+            design <- svydesign(~psu, strata = ~stratum, weights = ~weight, nest = TRUE, data = d)
+            best <- function(once, repeats, calls = {max(1, 20_000 // len(people))}) {{
+              seconds <- replicate(repeats, sum(system.time(for (i in 1:calls) fit <<- once())[1:2]))
+              cat(min(seconds) / calls, format(coef(fit)[1], digits = 10), "")
+            }}
+            best(function() coxph({formula}, d), 3)
+            best(function() svycoxph({formula}, design), 1)"""
+        )
+
+
+def beside_peers(name, people):
+    design, entry = Design.of(people, weighted=True), "entry" if people.entry.any() else None
+    plain, ours = cpu_seconds(lambda: fit(people), 5)
+    weighted, ours_weighted = cpu_seconds(lambda: fit(people, design), 5)
+    coxph, theirs, svycoxph, theirs_weighted = in_r(people)
+    # With delayed entry lifelines passes over every row at every time, so it is left out.
+    table = people.filter(regex="^(x|time|status)")
+    lifelines = (
+        np.nan if entry else cpu_seconds(lambda: CoxPHFitter().fit(table, "time", "status"), 2)[0]
+    )
+    return {
+        "cohort": name,
+        "rows": len(people),
+        "seconds": plain,
+        "times coxph": coxph / plain,
+        "times lifelines": lifelines / plain,
+        "design-based seconds": weighted,
+        "times svycoxph": svycoxph / weighted,
+        "largest difference": max(abs(ours[0] - theirs), abs(ours_weighted[0] - theirs_weighted)),
+    }
+
+
+def scaling(rows):
+    """A design-based fit with delayed entry, in which nearly every event has a time of its own."""
+    people = simulated_cohort(rows, 17, 0.05, delayed=True)
+    design = Design.of(people, weighted=True)
+    tracemalloc.start()
+    seconds = cpu_seconds(lambda: fit(people, design), 1)[0]
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    return {"rows": rows, "seconds": seconds, "µs a row": 1e6 * seconds / rows, "MB": peak / 1e6}
+
+
+if __name__ == "__main__":
+    threadpool_limits(1)
+    show("One fit", [beside_peers(name, simulated_cohort(**each)) for name, each in SHAPES.items()])
+    show("Scaling", [scaling(rows) for rows in (5_000, 50_000, 500_000)])
