@@ -55,6 +55,9 @@ class Analysis:
     columns: Callable[[Study], Sequence[str]] = lambda study: ()
     # Variables that it needs in the cohort's files, whether or not they are predictors.
     variables: Callable[[Study], Sequence[str]] = lambda study: ()
+    # Those of them that are the predictors of a study that lists none. By default they all are. An
+    # analysis that says which can run without any.
+    default_predictors: Callable[[Study], Sequence[str]] | None = None
     example: Example | None = None
 
 
