@@ -49,9 +49,14 @@ class Study(CohortDefinition):
 
     @model_validator(mode="before")
     @classmethod
-    def _a_number_has_no_models(cls, settings: Any) -> Any:
-        continuous = isinstance(settings, dict) and settings.get("outcome_type") == "continuous"
-        return {"models": []} | settings if continuous else settings
+    def _models_suit_the_outcome(cls, settings: Any) -> Any:
+        """By default, every model that takes the study's type of outcome."""
+        if not isinstance(settings, dict):
+            return settings
+        kind = "continuous" if settings.get("outcome_type") == "continuous" else "binary"
+        kind = "time_to_event" if settings.get("follow_up") else kind
+        models = [name for name in listable_models() if kind in MODELS[name].outcome_types]
+        return {"models": models} | settings
 
     def section(self, analysis: str) -> Any:
         """An analysis's own settings, which are empty if the study does not ask for it."""
@@ -105,9 +110,10 @@ class Study(CohortDefinition):
 
     @property
     def named_variables(self) -> list[str]:
-        """Those of the outcome, the predictors, the rules of `include` and the subgroups."""
+        """Those of the outcome and its follow-up, the predictors, `include` and the subgroups."""
         subgroups = self.data.subgroups if self.data else []
-        return [*self.outcome_parts, *self.analysed, *self.rule_inputs, *subgroups]
+        outcome = [*self.outcome_parts, *self.follow_up_names]
+        return [*outcome, *self.analysed, *self.rule_inputs, *subgroups]
 
     @property
     def definition(self) -> CohortDefinition:

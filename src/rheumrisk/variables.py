@@ -14,6 +14,8 @@ RESERVED = {
 
 UNITS_IN_A_YEAR = {"years": 1, "months": 12, "weeks": 365.25 / 7, "days": 365.25, "hours": 8766}
 
+TimeUnit = Literal["years", "months", "weeks", "days", "hours"]
+DateOrder = Literal["day_first", "month_first", "year_first"]
 MissingPart = Literal["exclude", "decide", "not_met"]
 
 
@@ -82,7 +84,7 @@ class FollowUpDescription(Record):
     """How people were followed. Every time in the cohort, and each horizon, is in `unit`."""
 
     # In the plural. It is empty if the study does not say, and the times' column does not either.
-    unit: Literal["years", "months", "weeks", "days", "hours", ""]
+    unit: TimeUnit | Literal[""]
     horizons: list[float]
     # In words: when the clock starts, and the competing events if there are any.
     origin: str = ""

@@ -14,6 +14,7 @@ rule check_size:
     params:
         **study.products,
         step="cohort.checks:check_cohort_size",
+        horizons=study.horizons,
     script:
         RUN_STEP
 

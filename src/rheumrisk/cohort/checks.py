@@ -4,11 +4,13 @@ from collections.abc import Sequence
 
 import pandas as pd
 
+from rheumrisk.cohort.follow_up import require_support_for_models
 from rheumrisk.cohort.populations import own_cohort
 from rheumrisk.errors import StudyError
 from rheumrisk.features.encoding import first_order_columns
 from rheumrisk.features.terms import list_terms
-from rheumrisk.outcomes.types import by_outcome, outcome_of
+from rheumrisk.outcomes.time_to_event import TimeToEvent
+from rheumrisk.outcomes.types import by_outcome, outcome_of, outcome_type
 from rheumrisk.variables import Variable
 
 # Any analysis needs the first; a split into quarters needs the second for its ROC curves.
@@ -16,6 +18,11 @@ FEWEST_OF_A_CLASS, FEWEST_TO_SPLIT = 3, 20
 FEWEST_CLUSTERS = 20
 MOST_COLUMNS = 500
 MOST_ROWS_TIMES_TERMS = 10**9
+GIVES_AWAY = {
+    "binary": "tells every case from every control",
+    "continuous": "ranks people as the outcome does",
+    "time_to_event": "tells how or when everyone's follow-up ended",
+}
 
 
 def require_yes_or_no(outcome: Variable) -> None:
@@ -49,12 +56,7 @@ def check_cohort(cohort: pd.DataFrame, variables: Sequence[Variable], flow: pd.D
             state = "the same for everyone in the cohort" if len(values) else "always missing"
             raise StudyError(f"The predictor '{name}' is {state}. Remove it.")
         if outcome_of(known).is_determined_by(values, variable.kind):
-            has_cases = len(by_outcome(known)) > 1
-            does = (
-                "tells every case from every control"
-                if has_cases
-                else "ranks people as the outcome does"
-            )
+            does = GIVES_AWAY[outcome_type(known).name]
             raise StudyError(
                 f"The predictor '{name}' {does}, so it is a copy of "
                 "the outcome or a part of its definition. Remove it."
@@ -62,16 +64,22 @@ def check_cohort(cohort: pd.DataFrame, variables: Sequence[Variable], flow: pd.D
 
 
 def check_cohort_size(
-    cohort: pd.DataFrame, variables: list[Variable], order: int, among: Sequence[str] | None
+    cohort: pd.DataFrame,
+    variables: list[Variable],
+    order: int,
+    among: Sequence[str] | None,
+    horizons: Sequence[float] = (),
 ) -> None:
     """What the comparison of models needs on top: enough people to split, and a size within limits."""
     own = own_cohort(cohort)
     _require_classes(
         own, "cohort", FEWEST_TO_SPLIT, " A smaller study can use `priors`, with `models: []`."
     )
+    if horizons:
+        require_support_for_models(own, horizons)
     if (
         "cluster" in own
-        and (clusters := min(each.cluster.nunique() for each in by_outcome(own).values()))
+        and (clusters := min(each.cluster.nunique() for each in _needed_groups(own).values()))
         < FEWEST_CLUSTERS
     ):
         raise StudyError(
@@ -90,18 +98,25 @@ def check_cohort_size(
         )
 
 
+def _needed_groups(people: pd.DataFrame) -> dict[str, pd.DataFrame]:
+    """With follow-up, people are compared while they are at risk, so all may have the event."""
+    groups = by_outcome(people)
+    return {"events": groups["cases"]} if outcome_type(people) is TimeToEvent else groups
+
+
 def _require_classes(people: pd.DataFrame, name: str, fewest: int, hint: str) -> None:
-    sizes = {group: len(members) for group, members in by_outcome(people).items()}
+    sizes = {group: len(members) for group, members in _needed_groups(people).items()}
     if min(sizes.values()) < fewest:
         has = " and ".join(f"{size:,} {group}" for group, size in sizes.items())
-        raise StudyError(f"The {name} has {has}, and needs {fewest} of each.{hint}")
+        each = "" if "events" in sizes else " of each"
+        raise StudyError(f"The {name} has {has}, and needs {fewest}{each}.{hint}")
 
 
 def _require_variance(people: pd.DataFrame, name: str) -> None:
     """Refuse a sampling design from which no standard error can be estimated."""
     if "weight" in people:
         people = people[people.weight > 0]
-        if lacking := [group for group, members in by_outcome(people).items() if members.empty]:
+        if lacking := [group for group, members in _needed_groups(people).items() if members.empty]:
             who = "person" if people.empty else lacking[0].removesuffix("s")
             raise StudyError(
                 f"data.weight: every {who} in the {name} has a sampling weight of zero. Name the "

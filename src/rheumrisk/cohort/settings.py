@@ -2,13 +2,15 @@
 
 from typing import Annotated, Literal, Self
 
-from pydantic import BeforeValidator, Field, model_validator
+from pydantic import AfterValidator, BeforeValidator, Field, model_validator
 
 from rheumrisk.cohort.case_control import CaseControl
 from rheumrisk.formulas.syntax import parse_formula
 from rheumrisk.nhanes.settings import Nhanes
 from rheumrisk.records import Record, Text, Texts, as_list, text_stands_for
-from rheumrisk.variables import DerivedOrFormula, MissingPart, Wording
+from rheumrisk.variables import DateOrder, DerivedOrFormula, MissingPart, TimeUnit, Wording
+
+MOST_HORIZONS = 6
 
 
 class ColumnNotes(Wording):
@@ -52,6 +54,36 @@ class Rule(Record):
     missing_part: MissingPart | None = None
 
 
+class FollowUp(Record):
+    """A table gives each person's `time`, or the dates of their `start` and `end`. NHANES has its own."""
+
+    horizons: Annotated[
+        list[Annotated[float, Field(gt=0)]],
+        BeforeValidator(as_list),
+        AfterValidator(lambda horizons: sorted(set(horizons))),
+        Field(min_length=1, max_length=MOST_HORIZONS),
+    ]
+    time: Text | None = None
+    start: Text | None = None
+    end: Text | None = None
+    entry: Text | None = None
+    unit: TimeUnit | None = None
+    date_order: DateOrder | None = None
+    # Values of the outcome's column, or yes/no columns.
+    competing: Texts = []
+    origin: Text = ""
+
+    @property
+    def revealing(self) -> list[str]:
+        """What is known only once follow-up has ended, and so can predict nothing."""
+        return [*filter(None, [self.time, self.end]), *self.competing]
+
+    @property
+    def names(self) -> list[str]:
+        """The columns and derived variables that it names. Those of `competing` may be values."""
+        return [*filter(None, [self.start, self.entry]), *self.revealing]
+
+
 class CohortDefinition(Record):
     """Whom the study is about, who is a case or a control, and what may predict it."""
 
@@ -61,6 +93,7 @@ class CohortDefinition(Record):
     ] = []
     outcome: Text = ""
     outcome_type: Literal["binary", "continuous"] = "binary"
+    follow_up: FollowUp | None = None
     cases: Texts | None = None
     controls: Texts | None = None
     predictors: Texts = []
@@ -73,6 +106,20 @@ class CohortDefinition(Record):
     @property
     def is_continuous(self) -> bool:
         return self.outcome_type == "continuous"
+
+    @property
+    def outcome_name(self) -> str:
+        """The outcome's type, as analyses and models list it among their `outcome_types`."""
+        return "time_to_event" if self.follow_up else self.outcome_type
+
+    @property
+    def horizons(self) -> list[float]:
+        """In increasing order. A study without follow-up has none."""
+        return self.follow_up.horizons if self.follow_up else []
+
+    @property
+    def follow_up_names(self) -> list[str]:
+        return self.follow_up.names if self.follow_up else []
 
     @property
     def analysed(self) -> list[str]:

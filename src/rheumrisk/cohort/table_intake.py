@@ -9,17 +9,18 @@ import pandas as pd
 
 from rheumrisk.cohort.case_control import CaseControl
 from rheumrisk.cohort.checks import require_yes_or_no
-from rheumrisk.cohort.continuous_outcome import continuous_outcome_words, with_continuous_outcome
 from rheumrisk.cohort.derivation import derive
 from rheumrisk.cohort.formula_notes import definitions_in_words
 from rheumrisk.cohort.inclusion import apply_rules, with_rules
 from rheumrisk.cohort.leakage import check_leakage, shared_inputs_note
-from rheumrisk.cohort.populations import Exclusion
 from rheumrisk.cohort.scope import with_scopes
 from rheumrisk.cohort.selection import Intake
-from rheumrisk.cohort.settings import CohortDefinition, ColumnNotes, Data
+from rheumrisk.cohort.settings import CohortDefinition, Data
 from rheumrisk.cohort.subgroups import subgroup_of
+from rheumrisk.cohort.table_columns import TableColumns, column_cells, column_notes
 from rheumrisk.cohort.table_design import read_design
+from rheumrisk.cohort.table_follow_up import follow_up_outcome
+from rheumrisk.cohort.table_outcome import binary_outcome, continuous_outcome
 from rheumrisk.errors import StudyError
 from rheumrisk.formulas.definitions import at_key, with_derived
 from rheumrisk.formulas.dependencies import needed_for
@@ -27,7 +28,6 @@ from rheumrisk.formulas.syntax import parse_formula
 from rheumrisk.tables.cells import Cells
 from rheumrisk.tables.extremes import extreme_value_note
 from rheumrisk.tables.inference import amounts_note, infer_variable, parse_column
-from rheumrisk.tables.outcome import read_outcomes
 from rheumrisk.tables.reading import read_user_table
 from rheumrisk.tables.rows import read_ids
 from rheumrisk.tables.table import Table
@@ -47,6 +47,7 @@ def table_intake(
     named = [*definition.analysed, *data.subgroups, *definition.rule_inputs]
     if definition.outcome in derived or definition.is_continuous:
         named.append(definition.outcome)
+    named += filter(derived.__contains__, definition.follow_up_names)
     names = needed_for(named, derived)
     columns = [name for name in names if name not in derived]
     paths = [path for path in (data.table, data.external) if path]
@@ -62,9 +63,7 @@ def table_intake(
             f"{main.name} has {len(main.cells):,} rows; a study may have {MOST_ROWS:,}."
         )
     _check_formula_names(main, definition, columns)
-    sharing = check_leakage(
-        [definition.outcome], definition.analysed, derived, lambda n: [main.header(n)]
-    )
+    check_leakage([definition.outcome], definition.analysed, derived, lambda n: [main.header(n)])
     known = with_derived((_variable(main, name, data) for name in columns), names, derived)
     variables = {name: known[cohort_name(name)] for name in names}
     scoped = with_scopes(list(variables.values()), _scopes(definition, variables))
@@ -86,30 +85,26 @@ def table_intake(
 
     also_read = [variables[name] for name in definition.also_read]
     numbers = predictors + also_read
-    if definition.is_continuous:
-        outcome = variables[definition.outcome]
-        people, numbers = with_continuous_outcome(people, outcome), [*numbers, outcome]
-        words = continuous_outcome_words(outcome.label, outcome.unit)
-        no_outcome, last = (
-            [Exclusion("outcome", "No outcome", people.group == "")],
-            list[Exclusion](),
-        )
+    included = in_each_table(inclusion.met.to_frame("met"))
+    sources = [
+        TableColumns(table, rows, each.met, data, definition)
+        for table, rows, each in zip(tables, in_each_table(people), included, strict=True)
+    ]
+    outcome_parts = [definition.outcome]
+    made = variables.get(definition.outcome) if definition.outcome in derived else None
+    if made and not definition.is_continuous and not (definition.cases and made.kind == "factor"):
+        require_yes_or_no(made)
+    if follow_up := definition.follow_up:
+        outcome_parts += filter(sources[0].has, follow_up.revealing)
+    sharing = check_leakage(outcome_parts, definition.analysed, derived, lambda n: [main.header(n)])
+    if follow_up:
+        outcome = follow_up_outcome(people, sources, follow_up)
+    elif definition.is_continuous:
+        outcome = continuous_outcome(people, variables[definition.outcome])
+        numbers.append(variables[definition.outcome])
     else:
-        outcomes = read_outcomes(
-            [
-                _outcome_cells(table, rows, data, definition, variables)
-                for table, rows in zip(tables, in_each_table(people), strict=True)
-            ],
-            definition.cases,
-            definition.controls,
-            _notes(data, definition.outcome).options,
-        )
-        in_order = [each.loc[part.index] for each, part in zip(outcomes, parts, strict=True)]
-        people = pd.concat(
-            [people.id, pd.concat(in_order, ignore_index=True), people.drop(columns="id")], axis=1
-        )
-        words, no_outcome, last = _cases_and_controls(people, inclusion.met, data, definition)
-        people = people.drop(columns="narrowed")
+        outcome = binary_outcome(people, sources, inclusion.met)
+    people, words = outcome.people, outcome.words
     own = people[inclusion.met & ~people.external]
     if (shared := people.id[people.id.duplicated()]).any():
         raise StudyError(
@@ -142,6 +137,7 @@ def table_intake(
         smallest_cell=data.smallest_cell,
         imputes=definition.missing == "impute",
         simulated=data.simulated,
+        follow_up=outcome.follow_up,
     )
     files = [
         (table.name, len(table.cells), _checksum(path))
@@ -152,8 +148,8 @@ def table_intake(
     intake = Intake(
         people,
         about,
-        [*inclusion.exclusions, *no_outcome],
-        last,
+        [*inclusion.exclusions, *outcome.first],
+        outcome.last,
         sampling and _in_cohort_values(sampling, variables),
         total_rows=(main.total_rows, sum(table.total_rows for table in tables[1:])),
         faults=faults + inclusion.faults,
@@ -161,54 +157,11 @@ def table_intake(
     return intake, record.assign(status=status)
 
 
-def _cases_and_controls(
-    people: pd.DataFrame, included: pd.Series, data: Data, definition: CohortDefinition
-) -> tuple[dict[str, str], list[Exclusion], list[Exclusion]]:
-    """The groups in words, who has no outcome, and who is neither a case nor a wanted control."""
-    own = people[included & ~people.external]
-
-    def label(groups: pd.Series) -> str:
-        return f"{definition.outcome} = {' or '.join(sorted(groups.unique()))}"
-
-    controls = own[own.case == 0]
-    # A rare outcome that the study does not name itself would point to somebody.
-    rare = controls.narrowed & (
-        controls.groupby("group").group.transform("size") < data.smallest_cell
-    )
-    unwanted = sorted(people.group[people.narrowed & included].unique())
-    unknown = sorted(set(people.group[people.case.isna() & included].unique()) - {""})
-    if unwanted:
-        log.warning(
-            "People with %s are left out of the cohort, and are controls in the saved model. If "
-            "their outcome is unknown, list the value under `missing` for this column.",
-            label(people.group[people.narrowed & included]),
-        )
-    wording = definition.derived.get(definition.outcome, _notes(data, definition.outcome))
-    words = {
-        "outcome": wording.label or definition.outcome,
-        "cases": label(own.group[own.case == 1]),
-        "controls": label(controls.group[~controls.narrowed]),
-        "all_controls": label(controls.group.mask(rare, "a rarer value")),
-    }
-    first = [
-        Exclusion("outcome", "No outcome", people.case.isna() & (people.group == "")),
-    ]
-    first += [
-        Exclusion("outcome", f"No outcome: {definition.outcome} = {name}", people.group == name)
-        for name in unknown
-    ]
-    last = [
-        Exclusion("controls", f"{definition.outcome} = {name}", people.group == name)
-        for name in unwanted
-    ]
-    return words, first, last
-
-
 def read_measures(data: Data, names: list[str]) -> pd.DataFrame:
     """More columns of the study's table, as numbers, by ID. A factor gives a column a level."""
     table = read_user_table(str(data.table), names, data.sheet, data.decimal)
     columns = {
-        name: parse_column(_cells(table, name, data), _variable(table, name, data))
+        name: parse_column(column_cells(table, name, data), _variable(table, name, data))
         for name in names
     }
     measures = pd.DataFrame(columns).set_axis(read_ids(table, str(data.id)))
@@ -227,17 +180,9 @@ def _with_scores(table: Table, data: Data, scores: pd.DataFrame) -> Table:
     return replace(table, cells=pd.concat([table.cells, joined], axis=1))
 
 
-def _notes(data: Data, name: str) -> ColumnNotes:
-    return data.columns.get(name, ColumnNotes())
-
-
-def _cells(table: Table, name: str, data: Data) -> Cells:
-    return Cells(table, table.header(name), _notes(data, name).missing)
-
-
 def _variable(table: Table, name: str, data: Data) -> Variable:
-    notes = _notes(data, name)
-    cells = _cells(table, name, data)
+    notes = column_notes(data, name)
+    cells = column_cells(table, name, data)
     variable = infer_variable(cells, name, notes, notes.kind, notes.reference, data.smallest_cell)
     if variable.kind == "factor" and not notes.kind and (note := amounts_note(cells)):
         log.warning("'%s' is taken as %d categories. %s", name, len(variable.levels), note)
@@ -257,21 +202,6 @@ def _check_formula_names(table: Table, definition: CohortDefinition, columns: li
                     raise StudyError(
                         f"'{name}' and '{other}' are the same column. Spell them alike."
                     )
-
-
-def _outcome_cells(
-    table: Table,
-    people: pd.DataFrame,
-    data: Data,
-    definition: CohortDefinition,
-    variables: dict[str, Variable],
-) -> Cells:
-    """A derived outcome is read as if it were one of the table's columns."""
-    if (name := definition.outcome) not in definition.derived:
-        return _cells(table, name, data)
-    if not (definition.cases and variables[name].kind == "factor"):
-        require_yes_or_no(variables[name])
-    return Cells(Table(table.name, people[[name]]), name)
 
 
 def _with_extreme_values(
@@ -327,7 +257,7 @@ def _people(table: Table, data: Data, variables: list[Variable], external: bool)
         people.insert(0, "id", [f"{'external-' * external}{n + 1}" for n in range(len(people))])
     for variable in variables:
         cells = Cells(table, table.header(variable.header), variable.missing)
-        has_limits = bool(_notes(data, variable.header).limits)
+        has_limits = bool(column_notes(data, variable.header).limits)
         people[variable.name] = parse_column(cells, variable, has_limits)
     people = pd.concat([people, read_design(table, data)], axis=1)
     # In order of ID, so that sorting the file changes no result.

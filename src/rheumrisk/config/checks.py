@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from rheumrisk.analyses import all_analyses, analyses_of
 from rheumrisk.analyses.declaration import Analysis
 from rheumrisk.cohort.settings import Data
+from rheumrisk.config.follow_up import check_follow_up
 from rheumrisk.config.formulas import check_formulas
 from rheumrisk.config.nhanes import check_nhanes_study
 from rheumrisk.errors import StudyError, check_names
@@ -12,6 +13,12 @@ from rheumrisk.formulas.dependencies import raw_inputs
 from rheumrisk.models.registry import MODELS, bayesian_models, listable_models
 from rheumrisk.models.sampler import has_stan
 from rheumrisk.study import Study
+
+OUTCOMES_IN_WORDS = {
+    "binary": "a binary outcome",
+    "continuous": "a continuous outcome",
+    "time_to_event": "an outcome with follow-up",
+}
 
 
 def check_study(study: Study) -> None:
@@ -30,8 +37,12 @@ def check_study(study: Study) -> None:
     ):
         _check_cohort(study, list(asked_for.values()))
     for name, analysis in analyses_of(study).items():
-        if analysis.outcome_types and study.outcome_type not in analysis.outcome_types:
-            raise StudyError(f"{name}: this analysis does not take a {study.outcome_type} outcome.")
+        if analysis.outcome_types and study.outcome_name not in analysis.outcome_types:
+            takes = " or ".join(OUTCOMES_IN_WORDS[each] for each in analysis.outcome_types)
+            raise StudyError(
+                f"{name}: this analysis does not take {OUTCOMES_IN_WORDS[study.outcome_name]}, only "
+                f"{takes}. Remove it, or give it a study of its own."
+            )
         analysis.check(study)
 
 
@@ -49,6 +60,7 @@ def _check_cohort(study: Study, asked_for: Sequence[Analysis]) -> None:
             raise StudyError(
                 f"{key}: a continuous outcome has no cases or controls. Remove this key."
             )
+    check_follow_up(study)
     check_formulas(study)
     if study.data and study.data.nhanes:
         check_nhanes_study(study, study.data.nhanes, study.data.subgroups)
@@ -58,10 +70,15 @@ def _check_cohort(study: Study, asked_for: Sequence[Analysis]) -> None:
         )
     check_names("models", study.models, listable_models())
     for name in study.models:
-        if study.outcome_type not in MODELS[name].outcome_types:
+        if (kind := study.outcome_name) not in MODELS[name].outcome_types:
+            others = [each for each in listable_models() if kind in MODELS[each].outcome_types]
             raise StudyError(
-                f"models: '{name}' does not take a {study.outcome_type} outcome. Remove `models`; "
-                "an `association` section can analyse it."
+                f"models: '{name}' does not take {OUTCOMES_IN_WORDS[kind]}. "
+                + (
+                    f"Choose from: {', '.join(others)}."
+                    if others
+                    else "Remove `models`; an `association` section can analyse it."
+                )
             )
     if study.models and not set(study.models) & set(bayesian_models()):
         raise StudyError(

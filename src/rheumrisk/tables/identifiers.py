@@ -39,18 +39,18 @@ def is_identifier(cells: Cells) -> bool:
 def is_date(cells: Cells) -> bool:
     """Whether a column holds dates, by how they are written or, for day numbers, by its name."""
     words = cells.words[~cells.absent].head(1000).str.lower()
-    named = {"date", "dob", "birthdate", "datetime", "timestamp"} & set(_words_in(cells.header))
+    named = {"date", "dob", "birthdate", "datetime", "timestamp"} & set(words_in(cells.header))
     return len(words) > 0 and bool(
         words.str.fullmatch(_DATE).mean() >= 0.8 or (named and (cells.numbers > 1000).any())
     )
 
 
 def _named_as_id(header: str) -> bool:
-    words = _words_in(header)
+    words = words_in(header)
     ends = {*words[:1], *words[-1:]}
     return bool(ends & _ID or re.fullmatch(_NUMBERED, "".join(words)))
 
 
-def _words_in(header: str) -> list[str]:
+def words_in(header: str) -> list[str]:
     """The words of a name such as visit_date or PatientID."""
     return re.findall(r"[^\W_]+", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", header).lower())

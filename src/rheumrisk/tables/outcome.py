@@ -27,28 +27,41 @@ def read_outcomes(
     Each row has its `case`, its `group` in words, and whether `controls` has `narrowed` it out.
     A code that the study names stands for its label in the study's own table.
     """
-    labels = columns[0].value_labels
-    if not labels and (cases or CASE_OR_CONTROL.keys() & map(level_key, options.values())):
-        labels = {str(code): word for code, word in options.items()}
+    says_which = cases or CASE_OR_CONTROL.keys() & map(level_key, options.values())
+    named = [*(cases or []), *(controls or [])]
+    columns, labels = with_named_values(columns, named, options if says_which else {})
     cases, controls = (names and as_labels(names, labels) for names in (cases, controls))
-    columns = [
+    return [_read_outcome(cells, cases, controls) for cells in columns]
+
+
+def with_named_values(
+    columns: Sequence[Cells], named: Sequence[str], options: Mapping[int, str]
+) -> tuple[list[Cells], dict[str, str]]:
+    """The columns under the first one's labels, and those labels. Each named value must occur."""
+    labels = columns[0].value_labels or {str(code): word for code, word in options.items()}
+    labelled = [
         replace(cells, missing=as_labels(cells.missing, labels)).with_labels(labels)
         for cells in columns
     ]
-    for name in (*(cases or []), *(controls or [])):
-        if not any(cells.among([name]).any() for cells in columns):
-            own = columns[0]
+    for name in as_labels(named, labels):
+        if not any(cells.among([name]).any() for cells in labelled):
+            own = labelled[0]
             raise StudyError(
-                f"{own.table.name}: '{own.header}' is never '{name}'. {suggestion(name, _seen(own))}"
+                f"{own.table.name}: '{own.header}' is never '{name}'. {suggestion(name, values_seen(own))}"
             )
-    return [_read_outcome(cells, cases, controls) for cells in columns]
+    return labelled, labels
+
+
+def outcome_words(cells: Cells) -> pd.Series:
+    """Each distinct value in one spelling."""
+    return cells.words.map(as_code).map(plain).groupby(cells.keys).transform("first")
 
 
 def _read_outcome(
     cells: Cells, cases: list[str] | None, controls: list[str] | None
 ) -> pd.DataFrame:
     known = ~cells.absent
-    words = cells.words.map(as_code).map(plain).groupby(cells.keys).transform("first")
+    words = outcome_words(cells)
     if cases is None:
         case = cells.yes_or_no(CASE_OR_CONTROL)
         if (stray := case.isna() & known).any():
@@ -61,7 +74,9 @@ def _read_outcome(
                 if cells.words[known].nunique() > MOST_CODES
                 else "Say which are the cases with `cases`"
             )
-            problem = f"is not yes/no, true/false or 0/1. {hint}, from: {', '.join(_seen(cells))}."
+            problem = (
+                f"is not yes/no, true/false or 0/1. {hint}, from: {', '.join(values_seen(cells))}."
+            )
             raise cells.table.fault(cells.header, cells.spread(stray), problem)
         words = case.map({1: "yes", 0: "no"})
     else:
@@ -69,7 +84,7 @@ def _read_outcome(
         if not case.any():
             raise StudyError(
                 f"{cells.table.name}: '{cells.header}' is never '{cases[0]}'. Add this table's "
-                f"word for a case to `cases`. It has: {', '.join(_seen(cells))}."
+                f"word for a case to `cases`. It has: {', '.join(values_seen(cells))}."
             )
         others = words[case == 0]
         if controls is None and (others.nunique() > 1 or any(map(is_non_answer, others))):
@@ -96,5 +111,5 @@ def _read_outcome(
     return pd.DataFrame({name: cells.spread(values) for name, values in columns.items()})
 
 
-def _seen(cells: Cells) -> list[str]:
+def values_seen(cells: Cells) -> list[str]:
     return sorted(cells.words[~cells.absent].map(plain).unique())[:20]

@@ -32,5 +32,7 @@ def sections(study: Study) -> list[Section]:
 
 
 ANALYSIS = Analysis(
-    sections, runs=lambda study: study.data is not None, outcome_types=("binary", "continuous")
+    sections,
+    runs=lambda study: study.data is not None,
+    outcome_types=("binary", "continuous", "time_to_event"),
 )
