@@ -8,9 +8,7 @@ from textwrap import fill
 import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
-from matplotlib.axis import Axis
 from matplotlib.figure import Figure
-from matplotlib.ticker import FormatStrFormatter, MaxNLocator, NullLocator
 
 from rheumrisk.analyses.association import layout
 from rheumrisk.analyses.association.view import (
@@ -21,6 +19,7 @@ from rheumrisk.analyses.association.view import (
 )
 from rheumrisk.presentation import theme
 from rheumrisk.presentation.formats import p_value
+from rheumrisk.presentation.ratio_ticks import ratio_ticks
 from rheumrisk.presentation.results import ReportData
 
 MOST_LINES = 60
@@ -116,7 +115,7 @@ def _forests(
         axes.set_xlabel(label)
         if view.is_ratio:
             axes.set_xscale("log")
-            _ratio_ticks(axes.xaxis, *axes.get_xlim())
+            ratio_ticks(axes.xaxis, *axes.get_xlim())
         letter = f"{ascii_uppercase[index]}  " if len(views) > 1 else ""
         axes.set_title(fill(letter + view.axis_label, 42))
     return figure
@@ -178,7 +177,7 @@ def _curve(axes: Axes, view: ExposureView) -> None:
     low, high = scale(curve.low.min()), scale(curve.high.max())
     if view.is_ratio:
         axes.set_yscale("log")
-        _ratio_ticks(axes.yaxis, curve.low.min() / 1.05, curve.high.max() * 1.05)
+        ratio_ticks(axes.yaxis, curve.low.min() / 1.05, curve.high.max() * 1.05)
     else:
         axes.set_yticks([y for y in axes.get_yticks() if low <= y <= high])
     axes.set_ylim(
@@ -195,16 +194,6 @@ def _curve(axes: Axes, view: ExposureView) -> None:
         axes.bar(
             bins.value, heights, 0.9 * bins.width, color=theme.LIGHT, transform=below, zorder=0
         )
-
-
-def _ratio_ticks(axis: Axis, low: float, high: float) -> None:
-    ticks = MaxNLocator(6, steps=[1, 2, 5, 10]).tick_values(low, high)
-    if (spread := high / low) > 3:
-        steps = (1, 1.5, 2, 3, 5, 7) if spread < 10 else (1, 2, 5) if spread < 200 else (1,)
-        ticks = np.outer(10.0 ** np.arange(-9, 10), steps).ravel().tolist()
-    axis.set_ticks([tick for tick in ticks if low <= tick <= high])
-    axis.set_major_formatter(FormatStrFormatter("%g"))
-    axis.set_minor_locator(NullLocator())
 
 
 def _absolute(axes: Axes, view: ExposureView) -> None:

@@ -11,4 +11,5 @@ SECTION = Section(
 ANALYSIS = Analysis(
     lambda study: [SECTION] if study.terms.order > 1 else [],
     runs=lambda study: study.compares_models,
+    outcome_types=("binary", "time_to_event"),
 )

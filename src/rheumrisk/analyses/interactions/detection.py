@@ -39,7 +39,7 @@ def interaction_table(
         own, in_cohort(own), variables if terms else [], imputation, imputed_with
     )
     basis = spline_basis(sample.datasets.first, variables)
-    tests = ProductTests(basis, sample, weighted=False)
+    tests, effect = ProductTests(basis, sample, weighted=False), sample.outcome.effect
     table = pd.DataFrame(
         {
             "term": [term_name(term, columns) for term in terms],
@@ -47,7 +47,7 @@ def interaction_table(
             "unit": [unit_of(term, columns) for term in terms],
         }
     )
-    table = table.join(_as_columns(tests.estimates(terms), ""))
+    table = table.join(_as_columns(tests.estimates(terms), effect, ""))
     table["q"] = q_values(table.p.to_numpy())
     table["detected"] = table.q < FALSE_DISCOVERY_RATE
     table["testable"] = table.p.notna()
@@ -58,13 +58,13 @@ def interaction_table(
     def of_the_detected(rows: AnalysisSample | None, prefix: str) -> pd.DataFrame:
         found = ProductTests(basis, rows, weighted=False).estimates(detected) if rows else []
         by_term = dict(zip(detected, found, strict=False))
-        return _as_columns([by_term.get(term, UNDEFINED) for term in terms], prefix)
+        return _as_columns([by_term.get(term, UNDEFINED) for term in terms], effect, prefix)
 
     if sample.has_weights:
         weighted = ProductTests(basis, sample, weighted=True).estimates(terms)
-        table = table.join(_as_columns(weighted, "design_"))
+        table = table.join(_as_columns(weighted, effect, "design_"))
         table["design_q"] = q_values(table.design_p.to_numpy())
-        agrees = np.log(table.odds_ratio) * np.log(table.design_odds_ratio) > 0
+        agrees = np.log(table[effect]) * np.log(table[f"design_{effect}"]) > 0
         table["confirmed"] &= agrees & (table.design_q < FALSE_DISCOVERY_RATE)
     if sample.is_imputed:
         table["in_imputation_model"] = [term in imputed_with for term in terms]
@@ -79,7 +79,7 @@ def interaction_table(
                 external, rows, variables, imputation, detected[:MOST_IMPUTED_WITH]
             )
         table = table.join(of_the_detected(outside, "external_"))
-        table["external"] = [_verdict(row) for _, row in table.iterrows()]
+        table["external"] = [_verdict(row, effect) for _, row in table.iterrows()]
     table["label"] = [term_label(term, columns) for term in terms]
     return table.sort_values("p", kind="stable")
 
@@ -106,18 +106,18 @@ def _products_to_impute_with(
     return [terms[position] for position in wanted.dropna().nsmallest(room).index]
 
 
-def _as_columns(estimates: Sequence[Estimate], prefix: str) -> pd.DataFrame:
+def _as_columns(estimates: Sequence[Estimate], effect: str, prefix: str) -> pd.DataFrame:
     rows = [(*np.exp([each.estimate, each.low, each.high]), each.p) for each in estimates]
-    names = ["odds_ratio", "low", "high", "p"]
+    names = [effect, "low", "high", "p"]
     return pd.DataFrame(rows, columns=names, dtype=float).add_prefix(prefix)
 
 
-def _verdict(row: pd.Series) -> str:
+def _verdict(row: pd.Series, effect: str) -> str:
     """It holds if the effect goes the same way, at a one-sided p under 0.05."""
     if not row.detected:
         return ""
     if np.isnan(row.external_p):
         return "untestable"
-    if (row.odds_ratio > 1) != (row.external_odds_ratio > 1):
+    if (row[effect] > 1) != (row[f"external_{effect}"] > 1):
         return "other direction"
     return "holds" if row.external_p / 2 < 0.05 else "same direction, unclear"

@@ -1,26 +1,25 @@
 """The detected interactions together in one posterior, shrunk, and what they mean as risks."""
 
-from collections.abc import Callable, Sequence
-from itertools import product
+from collections.abc import Sequence
 
 import numpy as np
 import pandas as pd
 
+from rheumrisk.analyses.interactions.curves import curve_measure, curve_rows
 from rheumrisk.arrays import Floats
 from rheumrisk.cohort.populations import own_cohort
 from rheumrisk.estimation.linear_predictor import with_intercept
 from rheumrisk.estimation.newton import fit_mode
 from rheumrisk.estimation.priors import Prior
 from rheumrisk.features.basis import spline_basis
-from rheumrisk.features.encoding import Column, first_order_columns
+from rheumrisk.features.encoding import first_order_columns
 from rheumrisk.features.terms import multiply, parse_term, term_name
 from rheumrisk.inference.imputation.datasets import Imputation, impute
 from rheumrisk.inference.products import centred_columns, lower_terms
 from rheumrisk.models.linear import fit_linear
-from rheumrisk.models.marginal_effects import grid_of, risk_curve
 from rheumrisk.models.posterior import sample_posterior
 from rheumrisk.models.sampler import Sampler
-from rheumrisk.outcomes.types import outcome_of
+from rheumrisk.outcomes.types import outcome_of, outcome_type
 from rheumrisk.seeds import derive_seed
 from rheumrisk.variables import Variable
 
@@ -28,8 +27,6 @@ from rheumrisk.variables import Variable
 # overstated, and real interactions seldom pass an odds ratio of 1.2 on this scale.
 PRODUCT_SCALE = 0.1
 MOST_FITTED = 24
-_EFFECTS = ["term", "odds_ratio", "odds_ratio_low", "odds_ratio_high"]
-_RISKS = ["term", "axis", "value", "tick", "line", "risk", "risk_low", "risk_high"]
 
 
 def shrink(
@@ -42,14 +39,14 @@ def shrink(
     seed: int,
     cores: int,
 ) -> dict[str, pd.DataFrame]:
-    """The first `MOST_FITTED` terms' odds ratios with 95% credible intervals, and their risk curves."""
+    """The first `MOST_FITTED` terms' effects with 95% credible intervals, and their curves."""
     cohort, seed = own_cohort(cohort), derive_seed(seed, "shrinkage")
     columns = first_order_columns(variables)
     detected = [
         parse_term(name, columns) for name in tests.term[tests.detected.astype(bool)][:MOST_FITTED]
     ]
     if not detected:
-        return _as_tables([], [])
+        return _as_tables(cohort, [], [])
     terms = list(
         dict.fromkeys([*detected, *(low for term in detected for low in lower_terms(term))])
     )
@@ -82,56 +79,19 @@ def shrink(
         name = term_name(term, basis.columns)
         parts = [basis.columns[i] for i in dict.fromkeys(term)]
         effects.append((name, *np.exp(np.quantile(own, [0.5, 0.025, 0.975]))))
-        risks += [(name, *row) for row in _risk_curves(parts, cohort, design_matrix, draws)]
-    return _as_tables(effects, risks)
+        risks += [(name, *row) for row in curve_rows(parts, cohort, design_matrix, draws)]
+    return _as_tables(cohort, effects, risks)
 
 
-def _as_tables(effects: Sequence[object], risks: Sequence[object]) -> dict[str, pd.DataFrame]:
+def _as_tables(
+    cohort: pd.DataFrame, effects: Sequence[object], curves: Sequence[object]
+) -> dict[str, pd.DataFrame]:
+    ratio, height = (
+        [name, f"{name}_low", f"{name}_high"]
+        for name in (outcome_type(cohort).effect, curve_measure(cohort))
+    )
+    places = ["term", "axis", "value", "tick", "line"]
     return {
-        "interaction_effects": pd.DataFrame(effects, columns=_EFFECTS),
-        "interaction_risks": pd.DataFrame(risks, columns=_RISKS),
+        "interaction_effects": pd.DataFrame(effects, columns=["term", *ratio]),
+        "interaction_risks": pd.DataFrame(curves, columns=places + height),
     }
-
-
-def _risk_curves(
-    parts: list[Column],
-    cohort: pd.DataFrame,
-    design_matrix: Callable[[pd.DataFrame], Floats],
-    draws: Floats,
-) -> list[tuple[object, ...]]:
-    """The mean risk along the first part, at a low and a high setting of each of the others."""
-    along, *others = parts
-    variable = along.variable
-    axis = f"{variable.label} ({variable.unit})" if variable.unit else variable.label
-    if along.binary:
-        steps = [(place, *setting) for place, setting in enumerate(_two_settings(along, cohort))]
-    else:
-        steps = [(value, value, "") for value in grid_of(cohort[variable.name], 13)]
-    rows: list[tuple[object, ...]] = []
-    for line in product(*(_two_settings(column, cohort) for column in others)):
-        fixed = {
-            column.variable.name: value for column, (value, _) in zip(others, line, strict=True)
-        }
-        words = ", ".join(label for _, label in line)
-        curve = risk_curve(
-            design_matrix, draws, cohort, [fixed | {variable.name: value} for _, value, _ in steps]
-        )
-        rows += [
-            (axis, place, tick, words, *risk)
-            for (place, _, tick), risk in zip(steps, curve, strict=True)
-        ]
-    return rows
-
-
-def _two_settings(column: Column, cohort: pd.DataFrame) -> list[tuple[object, str]]:
-    variable = column.variable
-    if column.level is not None:
-        return [
-            (level, variable.levels[level]) for level in (next(iter(variable.levels)), column.level)
-        ]
-    if column.binary:
-        return [(0, f"{variable.label}: no"), (1, f"{variable.label}: yes")]
-    return [
-        (value, f"{variable.label} {value:.3g}")
-        for value in cohort[variable.name].quantile([0.1, 0.9])
-    ]

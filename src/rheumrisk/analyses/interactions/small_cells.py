@@ -25,6 +25,9 @@ def interactions(table: pd.DataFrame, cells: SmallCells) -> pd.DataFrame:
 
 
 def interaction_risks(table: pd.DataFrame, cells: SmallCells) -> pd.DataFrame:
+    if "hazard_ratio" in table:
+        as_risks = table.rename(columns=lambda name: name.replace("hazard_ratio", "risk"))
+        return interaction_risks(as_risks, cells).set_axis(table.columns, axis=1)
     parts = []
     for (term, words), rows in common_terms(table, cells).groupby(["term", "line"], sort=False):
         along, *others = cells.parts(term)
