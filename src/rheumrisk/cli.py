@@ -164,14 +164,20 @@ def predict(
     decimal: Annotated[
         Literal[".", ","] | None, typer.Option(help="The decimal mark, if unclear.")
     ] = None,
+    horizon: Annotated[
+        float | None,
+        typer.Option(help="The time by which to give risks. Default: the model's first horizon."),
+    ] = None,
 ) -> None:
     """Give each row of a table a risk, with a 95% credible interval.
 
     A row with a missing, unknown or impossible value keeps its place, with a note and no risk.
+    For a model with follow-up, the risk is that by a horizon, in the model's own unit of time.
 
     \b
-    Example:
+    Examples:
       rheumrisk predict results/ra-nhanes/model.json patients.xlsx -o risks.csv
+      rheumrisk predict results/mortality/model.json patients.xlsx --horizon 10
     """
     from rheumrisk.models.saved import load_model
     from rheumrisk.predict import headers_for, predict_table
@@ -180,10 +186,12 @@ def predict(
 
     check_outputs([output], [model, table])
     saved = load_model(model)
-    risks = predict_table(
-        saved, read_user_table(table, headers_for(saved), sheet, decimal), id_column
-    )
+    horizon = saved.checked_horizon(horizon)
+    people = read_user_table(table, headers_for(saved), sheet, decimal)
+    risks = predict_table(saved, people, id_column, horizon)
     write_result(risks, output)
+    if saved.follow_up and horizon:
+        print(f"These are risks by {saved.follow_up.duration(horizon)}.", file=sys.stderr)
     if refused := risks.iloc[:, 1].isna().sum():
         print(
             f"{refused:,} of {len(risks):,} rows have no result: see their notes.", file=sys.stderr

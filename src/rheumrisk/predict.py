@@ -11,9 +11,15 @@ from rheumrisk.variables import Variable, raw_variables
 
 
 def predict_table(
-    model: SavedModel, table: Table | pd.DataFrame, id_column: str | None = None
+    model: SavedModel,
+    table: Table | pd.DataFrame,
+    id_column: str | None = None,
+    horizon: float | None = None,
 ) -> pd.DataFrame:
     """A row for each row: `id`, the risk with its 95% interval, and a `note`.
+
+    With follow-up, the risk is that by `horizon`, in the model's unit of time, or else by the
+    model's first horizon. The column `horizon` says which.
 
     The result has a DataFrame's own index, so its columns can be assigned back to that frame.
 
@@ -23,18 +29,23 @@ def predict_table(
     """
     if isinstance(table, pd.DataFrame):
         numbered = Table("The table", table.rename(columns=str).reset_index(drop=True))
-        return predict_table(model, numbered, id_column).set_axis(table.index)
+        return predict_table(model, numbered, id_column, horizon).set_axis(table.index)
+    horizon = model.checked_horizon(horizon)
     answers, blank = read_answers(table, model.basis.variables, model.screening)
     uncertain = _note_gaps(model, answers, blank)
     usable = ~answers.refused
-    risks = model.risks(answers.values[usable], answers.errors[usable]).reindex(usable.index)
+    risks = model.risks(answers.values[usable], answers.errors[usable], horizon)
+    risks = risks.reindex(usable.index)
     no_risk, no_interval = risks.iloc[:, 0].isna(), risks.iloc[:, 1].isna()
     answers.note(usable & no_risk, "too little is known to give a result")
     answers.note(
         uncertain & no_interval & ~no_risk,
         "no interval, since this model file cannot say how much the missing values matter",
     )
-    if model.threshold is not None:
+    if horizon:
+        risks["horizon"] = horizon
+    # A threshold is for the risk by one time, which is the model's first horizon.
+    if model.threshold is not None and horizon == model.checked_horizon(None):
         above = risks.iloc[:, 0] > model.threshold
         risks["above_threshold"] = above.astype("boolean").mask(no_risk)
     note_outside_population(answers, table, model.applies_to.inclusion)

@@ -1,14 +1,17 @@
 """The normal approximation at the mode, corrected by Pareto-smoothed importance sampling."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
 from arviz_stats.base import array_stats
 
-from rheumrisk.arrays import Floats
+from rheumrisk.arrays import Floats, row_blocks
+from rheumrisk.estimation.cox import Cox
 from rheumrisk.estimation.likelihood import Likelihood
 from rheumrisk.estimation.newton import Mode
 from rheumrisk.estimation.priors import Prior
+from rheumrisk.models.ordered_cox import OrderedCox
 
 # Tails heavier than the posterior's keep the importance weights bounded.
 DEGREES_OF_FREEDOM, FEWEST_DEGREES = 30, 4
@@ -42,15 +45,17 @@ def sample(
     centre, root = mode.coefficients, mode.root
     count = max(4 * draws, 8000)
     freedom = max(DEGREES_OF_FREEDOM / 2**effort, FEWEST_DEGREES)
+    log_likelihood = _log_likelihood(design_matrix, y, weight)
+    at_once = max(16, _VALUES_AT_ONCE // len(y))
     for rounds_left in reversed(range(2 * effort + 1)):
         standard = random.standard_normal((count, len(centre)))
         standard /= np.sqrt(random.chisquare(freedom, (count, 1)) / freedom)
         proposals = centre + standard @ root.T
         log_proposal = -(freedom + len(centre)) / 2 * np.log1p((standard**2).sum(axis=1) / freedom)
+        log_posterior = np.concatenate(list(map(log_likelihood, row_blocks(proposals, at_once))))
+        log_posterior -= (proposals - prior.mean) ** 2 @ prior.precision / 2
         # ArviZ's function takes log likelihoods to leave out, and so negates its argument.
-        log_weights, k = array_stats.psislw(
-            log_proposal - _log_posterior(design_matrix, y, prior, proposals, weight)
-        )
+        log_weights, k = array_stats.psislw(log_proposal - log_posterior)
         weights = np.exp(log_weights)
         weights /= weights.sum()
         effective = 1 / (weights @ weights)
@@ -64,13 +69,15 @@ def sample(
     return Resampled(proposals[random.permutation(chosen)], float(k), float(min(effective, draws)))
 
 
-def _log_posterior(
-    design_matrix: Floats, y: Likelihood, prior: Prior, proposals: Floats, weight: Floats | None
-) -> Floats:
-    density: Floats = -((proposals - prior.mean) ** 2) @ prior.precision / 2
-    at_once = max(16, _VALUES_AT_ONCE // len(y))
-    for start in range(0, len(proposals), at_once):
-        block = slice(start, start + at_once)
-        pointwise = y.pointwise(proposals[block] @ design_matrix.T)
-        density[block] += pointwise.sum(axis=1) if weight is None else pointwise @ weight
-    return density
+def _log_likelihood(
+    design_matrix: Floats, y: Likelihood, weight: Floats | None
+) -> Callable[[Floats], Floats]:
+    """A function that gives it for each row of coefficients."""
+    if isinstance(y, Cox):
+        return OrderedCox.of(design_matrix, y).log_likelihood
+
+    def total(coefficients: Floats) -> Floats:
+        pointwise = y.pointwise(coefficients @ design_matrix.T)
+        return pointwise.sum(axis=1) if weight is None else pointwise @ weight
+
+    return total

@@ -109,6 +109,8 @@ def sample_posterior(
 
     `weight` has frequency weights: a row with a weight of 2 counts as two people.
     """
+    if weight is not None and not y.rows_are_independent:
+        raise TypeError(f"the posterior of a {type(y).__name__} takes no weights")
     design_matrix = bound_extreme_rows(with_intercept(x))[0]
     if weight is None:
         mode = fit_mode(design_matrix, y, prior)

@@ -1,19 +1,31 @@
 """`model.json`: a model as plain numbers, which predicts with NumPy alone."""
 
+from collections.abc import Callable, Sequence
+from functools import partial
 from pathlib import Path
-from typing import Any, Literal, Self
+from typing import Any, Literal, NamedTuple, Self
 
 import numpy as np
 import pandas as pd
 from pydantic import model_validator
 
 from rheumrisk.arrays import Floats, row_blocks
+from rheumrisk.errors import StudyError
+from rheumrisk.estimation.incidence import log_odds_of
 from rheumrisk.estimation.linear_predictor import log_odds, sampling_offset, with_intercept
 from rheumrisk.estimation.logistic import risk_from
 from rheumrisk.features.basis import Basis
 from rheumrisk.formulas.definitions import check_saved_formula
 from rheumrisk.models.equation import Equation
 from rheumrisk.models.missing_values import MissingValueModel, average_over_blanks
+from rheumrisk.models.saved_hazards import (
+    Cause,
+    SavedFollowUp,
+    cloglog_risk,
+    cloglog_variance,
+    require_posterior_size,
+    risk_from_cloglog,
+)
 from rheumrisk.records import Record, read_stored
 from rheumrisk.variables import Variable, with_inputs
 
@@ -39,11 +51,20 @@ class AppliesTo(Record):
     inclusion: list[Variable] = []
 
 
+class _Scale(NamedTuple):
+    """A scale on which the posterior is about normal: from rows of the design, and to the result."""
+
+    middle: Callable[[Floats], Floats]
+    variance: Callable[[Floats], Floats]
+    result: Callable[[Floats], Floats]
+
+
 class SavedModel(Record):
     """A basis, with the posterior mean and covariance of its coefficients, the intercept's first.
 
     With `relative_to` set it gives no risks, only odds against a typical person who is alike in
-    those variables.
+    those variables. With `follow_up` the coefficients are log relative hazards of the event, and a
+    risk is the chance of it by some horizon.
     """
 
     format_version: Literal[1, 2] = 2
@@ -58,6 +79,7 @@ class SavedModel(Record):
     threshold: float | None = None
     screening: list[Variable] = []
     missing_values: MissingValueModel | None = None
+    follow_up: SavedFollowUp | None = None
 
     @model_validator(mode="before")
     @classmethod
@@ -70,11 +92,12 @@ class SavedModel(Record):
     @model_validator(mode="after")
     def _sizes_agree(self) -> Self:
         size = self.basis.width + 1
-        square = self.covariance is None or list(map(len, self.covariance)) == [size] * size
-        if len(self.mean) != size or not square:
-            raise ValueError(
-                f"its basis needs a mean of {size} and a covariance of {size} by {size}"
-            )
+        require_posterior_size(self.mean, self.covariance, size)
+        if self.follow_up:
+            if self.relative_to is not None:
+                raise ValueError("a model with follow_up gives risks, so it takes no relative_to")
+            for cause in self.causes:
+                cause.require_sizes(size, len(self.follow_up.times))
         for variable in (*self.basis.variables, *self.applies_to.inclusion):
             for each in with_inputs([variable]):
                 check_saved_formula(each)
@@ -82,36 +105,88 @@ class SavedModel(Record):
             self.missing_values.require_columns(self.basis.columns)
         return self
 
-    def log_odds(self, people: pd.DataFrame) -> Floats:
-        return log_odds(self.basis.transform(people), np.array(self.mean)) + sampling_offset(people)
+    @property
+    def horizons(self) -> list[float]:
+        """The times by which its study gave risks. A model without follow-up has none."""
+        return self.follow_up.horizons if self.follow_up else []
 
-    def risks(self, people: pd.DataFrame, errors: pd.DataFrame | None = None) -> pd.DataFrame:
+    @property
+    def causes(self) -> list[Cause]:
+        """With follow-up, the event and then any competing cause."""
+        if not self.follow_up:
+            return []
+        event = Cause.model_construct(
+            mean=self.mean, covariance=self.covariance, baseline=self.follow_up.baseline
+        )
+        return [event, *filter(None, [self.follow_up.competing_cause])]
+
+    def checked_horizon(self, horizon: float | None) -> float | None:
+        """The horizon or, without one, the model's first. Refuses one by which it has no risk."""
+        if self.follow_up:
+            return self.follow_up.checked(horizon)
+        if horizon is not None:
+            raise StudyError(
+                "The model's study had no follow-up, so its risks have no horizon. Leave that out."
+            )
+        return None
+
+    def log_odds(self, people: pd.DataFrame, horizons: Sequence[float] = ()) -> Floats:
+        """With follow-up, those of the event by each horizon, a column each: by default its own."""
+        x = self.basis.transform(people)
+        if not (horizons := horizons or self.horizons):
+            return log_odds(x, np.array(self.mean)) + sampling_offset(people)
+        columns = [
+            _by_blocks(self._scale(horizon).middle, with_intercept(x)) for horizon in horizons
+        ]
+        return log_odds_of(risk_from_cloglog(np.column_stack(columns)))
+
+    def risks(
+        self,
+        people: pd.DataFrame,
+        errors: pd.DataFrame | None = None,
+        horizon: float | None = None,
+    ) -> pd.DataFrame:
         """The median risk or relative odds, and the ends of its 95% interval.
 
         The interval allows for blank answers, and for the variances in `errors` of answers that
         are only estimates. It is missing where the model cannot say how much those matter, and
-        the whole row is missing where too little is known.
+        the whole row is missing where too little is known. With follow-up, the risk is that by
+        `horizon`, or by the model's first.
         """
         names = [variable.name for variable in self.basis.variables]
         errors = pd.DataFrame(index=people.index) if errors is None else errors
-        parts = []
+        scale, parts = self._scale(horizon), []
         for start in range(0, max(len(people), 1), _ROWS_AT_ONCE):
             rows = slice(start, start + _ROWS_AT_ONCE)
             answers = people.iloc[rows][names]
             # A blank is an answer with an infinite error.
             error = errors.iloc[rows].reindex(columns=names, fill_value=0.0).to_numpy(float)
             error = np.where(answers.isna(), np.inf, error)
-            parts.append(self._log_odds_interval(self.basis.encode(answers), error))
-        name, scale = ("risk", risk_from) if self.relative_to is None else ("relative_odds", np.exp)
+            parts.append(self._interval(self.basis.encode(answers), error, scale))
+        name = "risk" if self.relative_to is None else "relative_odds"
         return pd.DataFrame(
-            scale(np.vstack(parts)), people.index, [name, f"{name}_low", f"{name}_high"]
+            scale.result(np.vstack(parts)), people.index, [name, f"{name}_low", f"{name}_high"]
         )
 
     def encoded_log_odds(self, x: Floats) -> Floats:
-        """The log odds, or log relative odds, from the first-order columns."""
+        """The log odds, log relative odds or log relative hazard, from the first-order columns."""
         return self._design(x) @ np.array(self.mean)
 
-    def _log_odds_interval(self, x: Floats, error: Floats) -> Floats:
+    def _scale(self, horizon: float | None) -> _Scale:
+        horizon = self.checked_horizon(horizon)
+        if self.follow_up and horizon:
+            given = self.causes, self.follow_up.steps_to(horizon)
+            middle, variance = partial(cloglog_risk, *given), partial(cloglog_variance, *given)
+            return _Scale(middle, variance, risk_from_cloglog)
+        mean = np.array(self.mean)
+        covariance = np.array(self.covariance or np.full((len(mean), len(mean)), np.nan))
+        return _Scale(
+            lambda rows: rows @ mean,
+            lambda rows: np.einsum("ij,ij->i", rows @ covariance, rows),
+            risk_from if self.relative_to is None else np.exp,
+        )
+
+    def _interval(self, x: Floats, error: Floats, scale: _Scale) -> Floats:
         """From the first-order columns with typical values in the gaps, and each variable's error."""
         too_little = np.isinf(error).mean(axis=1) > MOST_UNKNOWN
         shift, unknown = np.zeros(len(x)), np.where(error.any(axis=1), np.nan, 0)
@@ -119,18 +194,19 @@ class SavedModel(Record):
             names = [variable.name for variable in self.basis.variables]
             rows = error.any(axis=1) & ~too_little
             by_column = error[rows][:, [names.index(c.variable.name) for c in self.basis.columns]]
-            x = x.copy()
-            x[rows], shift[rows], unknown[rows] = average_over_blanks(
-                self.missing_values, self.basis.columns, x[rows], by_column, self.encoded_log_odds
+            average = partial(
+                average_over_blanks, self.missing_values, self.basis.columns, x[rows], by_column
             )
+            x = x.copy()
+            x[rows], shift[rows], unknown[rows] = average(self.encoded_log_odds)
             too_little |= unknown > MOST_UNKNOWN * self.missing_values.log_odds_variance
-        mean, design_matrix = np.array(self.mean), self._design(x)
-        covariance = np.array(self.covariance or np.full((len(mean), len(mean)), np.nan))
-        variance = [
-            np.einsum("ij,ij->i", each @ covariance, each) for each in row_blocks(design_matrix)
-        ]
-        margin = NORMAL_975 * np.sqrt(np.concatenate(variance).clip(min=0) + unknown)
-        middle = np.where(too_little, np.nan, design_matrix @ mean + shift)
+            if len(self.causes) > 1:
+                # The blanks move both causes' hazards, and the risk is no longer a shift of one.
+                _, shift[rows], unknown[rows] = average(lambda x: scale.middle(self._design(x)))
+        design_matrix = self._design(x)
+        variance = _by_blocks(scale.variance, design_matrix)
+        margin = NORMAL_975 * np.sqrt(variance.clip(min=0) + unknown)
+        middle = np.where(too_little, np.nan, _by_blocks(scale.middle, design_matrix) + shift)
         return np.column_stack([middle, middle - margin, middle + margin])
 
     def _design(self, x: Floats) -> Floats:
@@ -145,6 +221,10 @@ class SavedModel(Record):
         alike = [column.variable.name in self.relative_to for column in columns]
         typical = np.where(alike, x, self.basis.encode(pd.DataFrame([self.basis.fill])))
         return design_matrix - with_intercept(basis.transform(pd.DataFrame(typical, columns=names)))
+
+
+def _by_blocks(function: Callable[[Floats], Floats], design_matrix: Floats) -> Floats:
+    return np.concatenate([function(each) for each in row_blocks(design_matrix)])
 
 
 def load_model(path: Path | str) -> SavedModel:

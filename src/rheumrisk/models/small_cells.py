@@ -21,6 +21,7 @@ from rheumrisk.features.small_cells import (
 )
 from rheumrisk.formulas.evaluation import grouped_values
 from rheumrisk.models.linear import fit_linear
+from rheumrisk.outcomes.types import outcome_of
 from rheumrisk.variables import Variable, with_inputs
 
 log = logging.getLogger(__name__)
@@ -141,7 +142,7 @@ def with_round_scales(basis: Basis, draws: Floats) -> tuple[Basis, Floats]:
 
 def shareable_counts(train: pd.DataFrame, smallest: int) -> dict[str, int | None]:
     """The people and cases fitted on, unless they give a small count, alone or beside the cohort's."""
-    cases = int(train.case.sum())
+    cases = outcome_of(train).counts()["cases"]
     beyond_cohort = train.reason[train.reason != ""].value_counts() if "reason" in train else []
     return {
         "n": None if any(is_small(size, smallest) for size in beyond_cohort) else len(train),

@@ -42,7 +42,9 @@ class Results:
     Attributes
     ----------
     folder : Path
-        Where the files are. The report is `folder / "report.html"`.
+        Where the files are.
+    report, workbook, manuscript, checklists : Path
+        The files to read and to share.
     tables : dict of str to DataFrame
         Each file in `tables/`, by its name without the extension. They are in full, with small
         counts, and so are not for sharing.
@@ -91,7 +93,29 @@ class Results:
             )
         return self._model
 
-    def predict(self, people: pd.DataFrame, id_column: str | None = None) -> pd.DataFrame:
+    @property
+    def report(self) -> Path:
+        """The report, `report.html`."""
+        return self._file("report.html")
+
+    @property
+    def workbook(self) -> Path:
+        """The tables as a journal prints them, `tables.xlsx`."""
+        return self._file("tables.xlsx")
+
+    @property
+    def manuscript(self) -> Path:
+        """The draft of the methods and results, `manuscript.docx`."""
+        return self._file("manuscript.docx")
+
+    @property
+    def checklists(self) -> Path:
+        """The reporting checklists, `checklists.docx`."""
+        return self._file("checklists.docx")
+
+    def predict(
+        self, people: pd.DataFrame, id_column: str | None = None, horizon: float | None = None
+    ) -> pd.DataFrame:
         """Give each person a risk from the study's model, as `rheumrisk predict` does.
 
         Parameters
@@ -100,13 +124,16 @@ class Results:
             A row for each person, with the model's predictors.
         id_column : str, optional
             The column that names each person. The default is the study's own, or `id`.
+        horizon : float, optional
+            For a study with follow-up, the time by which to give risks, in the study's unit. The
+            default is its first horizon. A time past its last is refused.
 
         Returns
         -------
         DataFrame
             With the index of `people`: `id`, the risk with its 95% credible interval, and a `note`.
             A row with a missing, unknown or impossible value keeps its place, and its note says why
-            it has no risk.
+            it has no risk. With follow-up there is also a column `horizon`.
 
         Examples
         --------
@@ -114,7 +141,7 @@ class Results:
         """
         if not isinstance(people, pd.DataFrame):
             raise StudyError(f"people: give a DataFrame, not a {type(people).__name__}.")
-        risks = predict_table(self.model, flattened(people, "people"), id_column)
+        risks = predict_table(self.model, flattened(people, "people"), id_column, horizon)
         return risks.set_axis(people.index)
 
     @property
@@ -205,6 +232,11 @@ class Results:
             for _, section in sections_of(self._study)
             for name in section.figures
         }
+
+    def _file(self, name: str) -> Path:
+        if name not in self._finished:
+            raise StudyError(f"{self.folder} has no {name}. Run the study to its end.")
+        return self.folder / name
 
     def _has(self, files: dict[str, str]) -> bool:
         return self._finished.keys() >= set(files.values())
