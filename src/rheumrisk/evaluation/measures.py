@@ -91,20 +91,51 @@ def risk_groups(risk: Floats, groups: int) -> Integers:
     return np.searchsorted(np.quantile(risk, np.arange(1, groups) / groups), risk, side="left")
 
 
-def decision_curve(case: Booleans, risk: Floats, thresholds: Floats) -> pd.DataFrame:
-    """The net benefit of acting at each threshold, and of acting for all (Vickers and Elkin 2006)."""
+def proportion_columns(name: str, estimate: Estimate) -> dict[str, float]:
+    """An estimate as a table's columns, with an interval that stops at 0 and 1."""
+    return {key: float(np.clip(end, 0, 1)) for key, end in estimate.columns(name).items()}
+
+
+def highest_threshold(risk: Floats, observed: float) -> float:
+    """Where a decision curve ends: almost nobody has a higher risk."""
+    return float(np.clip(np.quantile(risk, 0.99), min(0.9, 2 * observed), 0.9))
+
+
+def round_thresholds(risk: Floats, observed: float) -> Floats:
+    """A decision curve's thresholds in whole percentages, or in finer steps for a rare outcome."""
+    highest = highest_threshold(risk, observed)
+    steps = 10 ** max(2, int(np.ceil(np.log10(10 / highest))))
+    return np.arange(1, int(highest * steps) + 1) / steps
+
+
+def decision_curve(
+    case: Booleans, risk: Floats, thresholds: Floats, weight: Floats | None = None
+) -> pd.DataFrame:
+    """The net benefit of acting at each threshold, with the numbers of people who are acted on."""
+    weight = np.ones(len(case)) if weight is None else weight
+    order = np.argsort(risk)
+    first = np.searchsorted(risk[order], thresholds)
+
+    def above(values: Floats | Booleans) -> Floats:
+        return np.append(np.cumsum(values[order][::-1])[::-1], 0)[first]
+
+    hits, false_alarms = (above(weight * group) / weight.sum() for group in (case, ~case))
+    table = net_benefit(thresholds, hits, false_alarms, np.average(case, weights=weight))
+    return table.assign(true_positives=above(case), false_positives=above(~case))
+
+
+def net_benefit(
+    thresholds: Floats, hits: Floats, false_alarms: Floats, observed: float
+) -> pd.DataFrame:
+    """Of acting at each threshold, and of acting for all (Vickers and Elkin 2006).
+
+    `hits` and `false_alarms` are the true and false positives, as proportions of everyone.
+    """
     odds = thresholds / (1 - thresholds)
-    hits, false_alarms = (
-        len(group) - np.searchsorted(np.sort(group), thresholds)
-        for group in (risk[case], risk[~case])
-    )
-    everyone = case.mean() - (1 - case.mean()) * odds
     return pd.DataFrame(
         {
             "threshold": thresholds,
-            "net_benefit": (hits - false_alarms * odds) / len(case),
-            "acting_for_all": everyone,
-            "true_positives": hits,
-            "false_positives": false_alarms,
+            "net_benefit": hits - false_alarms * odds,
+            "acting_for_all": observed - (1 - observed) * odds,
         }
     )

@@ -55,8 +55,11 @@ class BinaryOutcome(Bernoulli, RiskOutcome):
     def risk(self, score: Floats) -> Floats:
         return risk_from(score)
 
-    def placements(self, score: Floats) -> Floats:
-        return placements(self.case, score)
+    def known_outcomes(self, design: Design) -> tuple[Design, Integers, Booleans]:
+        return design, np.arange(len(self)), self.case
+
+    def placements(self, score: Floats, weight: Floats | None = None) -> Floats:
+        return placements(self.case, score, weight)
 
     def discrimination(self, design: Design, placements: Floats) -> Estimate:
         return measures.auc_from_placements(design, self.case, placements)
@@ -70,10 +73,13 @@ class BinaryOutcome(Bernoulli, RiskOutcome):
     def calibration_curve(self, design: Design, score: Floats, groups: int = 10) -> pd.DataFrame:
         return measures.calibration_curve(design, self.case, score, groups)
 
-    def decision_curve(self, score: Floats) -> pd.DataFrame:
+    def decision_curve(
+        self, score: Floats, weight: Floats | None = None, thresholds: Floats | None = None
+    ) -> pd.DataFrame:
         risk = self.risk(score)
-        highest = float(np.clip(np.quantile(risk, 0.99), min(0.9, 2 * self.case.mean()), 0.9))
-        return measures.decision_curve(self.case, risk, np.linspace(0, highest, 61)[1:])
+        if thresholds is None:
+            thresholds = np.linspace(0, measures.highest_threshold(risk, self.case.mean()), 61)[1:]
+        return measures.decision_curve(self.case, risk, thresholds, weight)
 
     def required_sample(self, parameters: int, score: Floats) -> float:
         r2 = cox_snell_r2(self.case, self.risk(score))

@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from rheumrisk.arrays import Booleans, Floats, Integers
-from rheumrisk.estimation.estimate import Estimate
+from rheumrisk.estimation.estimate import UNDEFINED, Estimate
 from rheumrisk.estimation.likelihood import Likelihood
 from rheumrisk.estimation.survey import Design
 from rheumrisk.variables import Variable
@@ -67,8 +67,17 @@ class Outcome(Likelihood):
 class RiskOutcome(Outcome):
     """An outcome that happens or not, so that a model can give its risk and be judged on that.
 
-    `score` is always a model's linear predictor for these rows.
+    `score` is always a model's log odds of the event for these rows. `weight` is their sampling
+    weights, which are equal by default.
     """
+
+    def unsupported(self, weight: Floats | None = None) -> str:
+        """Why these people's follow-up cannot judge a model, or nothing if it can."""
+        return ""
+
+    @abstractmethod
+    def known_outcomes(self, design: Design) -> tuple[Design, Integers, Booleans]:
+        """A design in which some rows stand for all, those rows, and which of them are cases."""
 
     @abstractmethod
     def frequency(self, design: Design) -> dict[str, float]:
@@ -78,12 +87,22 @@ class RiskOutcome(Outcome):
     def risk(self, score: Floats) -> Floats: ...
 
     @abstractmethod
-    def placements(self, score: Floats) -> Floats:
+    def placements(self, score: Floats, weight: Floats | None = None) -> Floats:
         """Each row's part in the discrimination. Two models' differences give a paired comparison."""
 
     @abstractmethod
     def discrimination(self, design: Design, placements: Floats) -> Estimate:
         """The AUC, or a difference of AUCs, from placements."""
+
+    def differences(self, design: Design, score: Floats, other: Floats) -> dict[str, Estimate]:
+        """Measures of `score` less those of `other`, on the same people, by their columns' names."""
+        placed = self.placements(score, design.weight) - self.placements(other, design.weight)
+        found = {"auc": self.discrimination(design, placed), "brier": UNDEFINED}
+        if not self.unsupported(design.weight):
+            known, rows, case = self.known_outcomes(design)
+            first, second = ((case - self.risk(each[rows])) ** 2 for each in (score, other))
+            found["brier"] = known.mean(first - second)
+        return found
 
     @abstractmethod
     def adjusted_discrimination(self, design: Design, score: Floats, strata: Integers) -> Estimate:
@@ -98,8 +117,15 @@ class RiskOutcome(Outcome):
         self, design: Design, score: Floats, groups: int = 10
     ) -> pd.DataFrame: ...
 
+    def smooth_calibration_curve(self, design: Design, score: Floats) -> pd.DataFrame:
+        """Observed against predicted risk, without groups. By default there is none."""
+        columns = ["predicted", "observed", "observed_low", "observed_high"]
+        return pd.DataFrame(columns=columns, dtype=float)
+
     @abstractmethod
-    def decision_curve(self, score: Floats) -> pd.DataFrame: ...
+    def decision_curve(
+        self, score: Floats, weight: Floats | None = None, thresholds: Floats | None = None
+    ) -> pd.DataFrame: ...
 
     @abstractmethod
     def required_sample(self, parameters: int, score: Floats) -> float:

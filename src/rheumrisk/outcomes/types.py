@@ -4,6 +4,7 @@ import pandas as pd
 
 from rheumrisk.outcomes.binary import BinaryOutcome
 from rheumrisk.outcomes.continuous import ContinuousOutcome
+from rheumrisk.outcomes.event_by_horizon import EventByHorizon
 from rheumrisk.outcomes.interface import Outcome, RiskOutcome
 from rheumrisk.outcomes.time_to_event import TimeToEvent
 
@@ -20,6 +21,11 @@ def outcome_of(people: pd.DataFrame) -> Outcome:
 
 
 def risk_outcome_of(people: pd.DataFrame) -> RiskOutcome:
+    """With follow-up a risk is by some time, so the rows must share one `horizon`."""
+    if outcome_type(people) is TimeToEvent:
+        if "horizon" not in people:
+            raise TypeError("an outcome with follow-up has risks only by a `horizon`")
+        return EventByHorizon.of(people)
     if not isinstance(outcome := outcome_of(people), RiskOutcome):
         raise TypeError(f"a {outcome.name} outcome has no risks")
     return outcome
