@@ -23,4 +23,10 @@ def _check(study: Study) -> None:
             )
 
 
-ANALYSIS = Analysis(lambda study: [SECTION], Ladder, check=_check, saves_model=True)
+ANALYSIS = Analysis(
+    lambda study: [SECTION],
+    Ladder,
+    check=_check,
+    saves_model=True,
+    outcome_types=("binary", "time_to_event"),
+)

@@ -1,4 +1,4 @@
-"""A ladder's odds ratios and tests, by the survey's design and pooled over any imputations."""
+"""A ladder's effects and tests, by the survey's design and pooled over any imputations."""
 
 from collections.abc import Iterator, Sequence
 
@@ -18,7 +18,7 @@ from rheumrisk.variables import Variable
 def effect_rows(
     sample: AnalysisSample, variables: Sequence[Variable], parts: Sequence[Part]
 ) -> Iterator[dict[str, object]]:
-    """A rung's odds ratios, for one of each predictor's own units."""
+    """A rung's effects, for one of each predictor's own units."""
     basis = rung_basis(sample.datasets.first, variables, parts)
     fit = _fit(sample, basis)
     complete = _fit(sample.complete_cases(), basis) if sample.is_imputed else None

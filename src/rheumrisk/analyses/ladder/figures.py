@@ -3,6 +3,7 @@
 from math import ceil
 from textwrap import fill
 
+import pandas as pd
 from matplotlib.figure import Figure
 
 from rheumrisk.presentation import theme
@@ -10,8 +11,16 @@ from rheumrisk.presentation.curves import draw_calibration
 from rheumrisk.presentation.results import SAMPLE_LABELS, ReportData
 
 
+def _at_first_horizon(results: ReportData, name: str) -> tuple[pd.DataFrame, str]:
+    """A table's rows at the first horizon, and that in words. Without follow-up, all of its rows."""
+    if not (follow_up := results.description.follow_up):
+        return results[name], ""
+    first = follow_up.horizons[0]
+    return results.rows(name, horizon=first), f" at {follow_up.duration(first)}"
+
+
 def ladder(results: ReportData) -> Figure:
-    table = results["ladder_rungs"]
+    table, when = _at_first_horizon(results, "ladder_rungs")
     strata, rungs = table.stratum.unique(), list(table.rung.unique())
     figure = theme.canvas(0.4 + (0.7 + 0.5 * len(rungs)) * ceil(len(strata) / 2))
     for axes, stratum in zip(
@@ -23,13 +32,15 @@ def ladder(results: ReportData) -> Figure:
             places = rows.rung.map(rungs.index) + 0.18 * (index - (len(samples) - 1) / 2)
             style = {"marker": "os^v"[index], "label": SAMPLE_LABELS[sample]}
             theme.intervals(axes, places, rows, "auc", theme.COLOURS[index], **style)
-        axes.set(title=stratum, xlabel="AUC, with 95% interval")
+        axes.set(title=stratum, xlabel=f"AUC{when}, with 95% interval")
     figure.legend(*axes.get_legend_handles_labels(), loc="outside lower center", ncols=4)
     return figure
 
 
 def ladder_calibration(results: ReportData) -> Figure:
-    groups = results["ladder_calibration"].groupby(["stratum", "rung"], sort=False)
+    groups = _at_first_horizon(results, "ladder_calibration")[0].groupby(
+        ["stratum", "rung"], sort=False
+    )
     figure = theme.canvas(0.3 + 2 * ceil(len(groups) / 4))
     for axes, (names, rows) in zip(theme.panels(figure, len(groups), 4), groups, strict=True):
         draw_calibration(axes, rows, theme.BLUE, marker="o", markersize=2.5)

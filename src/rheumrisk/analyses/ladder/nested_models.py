@@ -3,6 +3,8 @@
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import partial
+from itertools import combinations
 
 import numpy as np
 import pandas as pd
@@ -25,12 +27,17 @@ from rheumrisk.evaluation.cross_validation import cross_validate
 from rheumrisk.features.terms import Term
 from rheumrisk.inference.imputation.datasets import Imputation, can_impute, impute
 from rheumrisk.inference.sample import AnalysisSample
+from rheumrisk.models.hazards import at_horizons
+from rheumrisk.models.learner import Scorer
 from rheumrisk.outcomes.types import by_outcome, outcome_of
 from rheumrisk.seeds import derive_seed
-from rheumrisk.variables import Subgroup, Variable, cohort_name
+from rheumrisk.variables import Description, Subgroup, Variable, cohort_name
 
 FORWARD = "forward selection"
 FEWEST_OF_A_CLASS = 10
+
+# Log odds by rung, and by the position of their horizon.
+type Scores = dict[tuple[str, int], Floats]
 
 
 @dataclass(frozen=True)
@@ -40,6 +47,7 @@ class _Rungs:
     parts: dict[str, list[Part]]
     variables: Sequence[Variable]
     imputation: Imputation
+    horizons: Sequence[float]
 
     @property
     def top(self) -> list[Part]:
@@ -51,7 +59,7 @@ class _Rungs:
 
     def predict(
         self, train: pd.DataFrame, scored: pd.DataFrame, scale: float, forward: bool = False
-    ) -> tuple[dict[str, Floats], list[Part]]:
+    ) -> tuple[Scores, list[Part]]:
         """Each rung's log odds, and the terms that forward selection took.
 
         They are averaged over the imputations, in which the scored rows' outcome has no part.
@@ -62,14 +70,34 @@ class _Rungs:
             models[FORWARD] = select_forwards(
                 datasets.first[:size], self.variables, self.top, scale
             )
-        totals = {name: np.zeros(len(scored)) for name in models}
-        for people in datasets:
-            for name, parts in models.items():
-                fitted = fit_rung(people[:size], self.variables, parts, scale)
-                totals[name] += fitted.model.log_odds(people[size:])
-        return {name: total / len(datasets) for name, total in totals.items()}, models.get(
+        totals: Scores = defaultdict(lambda: np.zeros(len(scored)))
+        for people, (name, parts) in ((each, rung) for each in datasets for rung in models.items()):
+            learner = at_horizons(partial(self._scorer, parts, scale), self.horizons)
+            log_odds = learner(people[:size])(people[size:]).reshape(len(scored), -1)
+            for position, column in enumerate(log_odds.T):
+                totals[name, position] += column
+        return {key: total / len(datasets) for key, total in totals.items()}, models.get(
             FORWARD, []
         )
+
+    def _scorer(self, parts: Sequence[Part], scale: float, train: pd.DataFrame) -> Scorer:
+        return fit_rung(train, self.variables, parts, scale).model.log_odds
+
+    def by_horizon(
+        self, name: str, people: pd.DataFrame, scores: Scores, fitted_here: bool = False
+    ) -> list[RungPredictions]:
+        """A study without follow-up has just one."""
+        return [
+            RungPredictions(
+                name,
+                rows,
+                {rung: values for (rung, place), values in scores.items() if place == position},
+                fitted_here,
+            )
+            for position, rows in enumerate(
+                [people.assign(horizon=each) for each in self.horizons] or [people]
+            )
+        ]
 
 
 def ladder_tables(
@@ -79,10 +107,14 @@ def ladder_tables(
     imputation: Imputation,
     prior_scale: float,
     seed: int,
+    horizons: Sequence[float] = (),
 ) -> dict[str, pd.DataFrame]:
     """`eligible` is everyone in the data, and has the cohort's `fold`."""
     rungs = _Rungs(
-        ladder.parts([each.header or each.name for each in variables]), variables, imputation
+        ladder.parts([each.header or each.name for each in variables]),
+        variables,
+        imputation,
+        horizons,
     )
     tables: dict[str, list[dict[str, object]]] = defaultdict(list, ladder_selection=[])
 
@@ -91,8 +123,8 @@ def ladder_tables(
         rows = survey.index.to_series().isin(people.index)
         return AnalysisSample.of(survey, rows, variables, imputation, rungs.products)
 
-    def refitted(name: str, people: pd.DataFrame) -> RungPredictions:
-        return RungPredictions(
+    def refitted(name: str, people: pd.DataFrame) -> list[RungPredictions]:
+        return rungs.by_horizon(
             name, people, rungs.predict(people, people, FLAT_SCALE)[0], fitted_here=True
         )
 
@@ -104,27 +136,32 @@ def ladder_tables(
         )
         held_out, chosen = _cross_validate(own, rungs, ladder.forward, prior_scale)
         samples, tested = (
-            [held_out, refitted("in_sample", own)],
+            held_out + refitted("in_sample", own),
             {"in_sample": analysis_sample(own)},
         )
         if outcome_of(outside).effective_size:
-            samples.append(
-                RungPredictions("external", outside, rungs.predict(own, outside, prior_scale)[0])
+            samples += rungs.by_horizon(
+                "external", outside, rungs.predict(own, outside, prior_scale)[0]
             )
             if can_impute(outside, variables):
-                samples.append(refitted("external_refitted", outside))
+                samples += refitted("external_refitted", outside)
                 tested["external_refitted"] = analysis_sample(outside)
+        tests = {
+            (name, old, new): added_terms_test(each, variables, rungs.parts[old], rungs.parts[new])
+            for name, each in tested.items()
+            for old, new in combinations(rungs.parts, 2)
+        }
         for sample in samples:
-            keys = key | {"sample": sample.name}
+            keys = key | {"sample": sample.name} | sample.horizon
             tables["ladder_rungs"] += [
                 keys | row for row in rung_rows(sample, ladder.replicates, seed)
             ]
             for row in pair_rows(sample, list(rungs.parts)):
-                if sample.name in tested:
-                    old, new = (rungs.parts[str(row[end])] for end in ("old", "new"))
-                    row |= added_terms_test(tested[sample.name], variables, old, new)
-                tables["ladder_pairs"].append(keys | row)
-        tables["ladder_calibration"] += [key | row for row in calibration_rows(held_out)]
+                test = tests.get((sample.name, str(row["old"]), str(row["new"])), {})
+                tables["ladder_pairs"].append(keys | row | test)
+        tables["ladder_calibration"] += [
+            key | row for each in held_out for row in calibration_rows(each)
+        ]
         tables["ladder_effects"] += [
             key | row for row in effect_rows(tested["in_sample"], variables, rungs.top)
         ]
@@ -163,22 +200,22 @@ def _strata(
 
 def _cross_validate(
     people: pd.DataFrame, rungs: _Rungs, forward: bool, scale: float
-) -> tuple[RungPredictions, list[list[Part]]]:
+) -> tuple[list[RungPredictions], list[list[Part]]]:
     chosen = []
 
-    def predict_held_out(held: Booleans) -> dict[str, Floats]:
+    def predict_held_out(held: Booleans) -> Scores:
         predicted, taken = rungs.predict(people[~held], people[held], scale, forward)
         chosen.append(taken)
         return predicted
 
     scores = cross_validate(people.fold, predict_held_out)
-    return RungPredictions("cross_validation", people, scores), chosen
+    return rungs.by_horizon("cross_validation", people, scores), chosen
 
 
 def compare_rungs(
     eligible: pd.DataFrame,
     people: pd.DataFrame,
-    variables: list[Variable],
+    about: Description,
     ladder: Ladder,
     imputation: Imputation,
     prior_scale: float,
@@ -187,5 +224,11 @@ def compare_rungs(
     """The workflow's step. `people` has the folds."""
     with_folds = eligible.assign(fold=people.fold)
     return ladder_tables(
-        with_folds, variables, ladder, imputation, prior_scale, derive_seed(seed, "ladder")
+        with_folds,
+        about.predictors,
+        ladder,
+        imputation,
+        prior_scale,
+        derive_seed(seed, "ladder"),
+        about.horizons,
     )

@@ -9,13 +9,15 @@ import numpy as np
 import pandas as pd
 
 from rheumrisk.analyses.ladder.settings import Part
+from rheumrisk.arrays import Floats
+from rheumrisk.estimation.logistic import risk_from
 from rheumrisk.evaluation.goodness_of_fit import ChiSquare
 from rheumrisk.evaluation.reclassification import idi
 from rheumrisk.features.basis import Basis, basis_of
 from rheumrisk.features.encoding import first_order_columns
 from rheumrisk.features.terms import Term
 from rheumrisk.models.linear import LinearModel, fit_linear
-from rheumrisk.outcomes.types import risk_outcome_of
+from rheumrisk.outcomes.types import outcome_of
 from rheumrisk.variables import Variable
 
 ENTRY_P = 0.05
@@ -26,7 +28,7 @@ class Fitted:
     """A rung on its own training rows. `rank` leaves out terms that do not vary there."""
 
     model: LinearModel
-    risk: np.ndarray
+    linear: Floats
     log_likelihood: float
     rank: int
 
@@ -60,8 +62,8 @@ def fit_rung(
     basis = rung_basis(people, used, parts)
     model, x = fit_linear(basis, people, scale), basis.transform(people)
     rank = np.linalg.matrix_rank(x.T @ x, hermitian=True) if parts else 0
-    outcome, score = risk_outcome_of(people), model.log_odds(people)
-    return Fitted(model, outcome.risk(score), float(outcome.pointwise(score).sum()), int(rank))
+    linear = model.log_odds(people)
+    return Fitted(model, linear, outcome_of(people).log_likelihood(linear, 1.0), int(rank))
 
 
 def select_forwards(
@@ -78,7 +80,7 @@ def select_forwards(
         ready = [part for part in left if not any(Counter(other) < Counter(part) for other in left)]
         trials = {part: fit_rung(people, variables, [*chosen, part], scale) for part in ready}
         gains = {
-            part: idi(people.case, current.risk, trial.risk).estimate
+            part: _gain(people, current, trial)
             for part, trial in trials.items()
             if trial.test_against(current).p < ENTRY_P
         }
@@ -86,6 +88,14 @@ def select_forwards(
             return chosen
         chosen.append(max(gains, key=gains.__getitem__))
         current = trials[chosen[-1]]
+
+
+def _gain(people: pd.DataFrame, current: Fitted, trial: Fitted) -> float:
+    """With follow-up an IDI would depend on the horizon, so the gain is then in Akaike's criterion."""
+    if "case" in people:
+        return idi(people.case, risk_from(current.linear), risk_from(trial.linear)).estimate
+    ratio = trial.test_against(current)
+    return ratio.chi2 - 2 * ratio.df
 
 
 def by_stratum(parts: Sequence[Part], by: str | None) -> list[Part]:

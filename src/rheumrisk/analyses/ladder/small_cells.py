@@ -19,11 +19,15 @@ from rheumrisk.presentation.small_cells.measures import (
 from rheumrisk.variables import Subgroup
 
 
+def _samples(table: pd.DataFrame) -> list[str]:
+    return [key for key in ("sample", "horizon") if key in table]
+
+
 def ladder_rungs(table: pd.DataFrame, cells: SmallCells) -> pd.DataFrame:
     """If a stratum is small or absent in a sample, the others' counts would give its own."""
     large = (
         table.stratum.mask(has_small_class(table, cells))
-        .groupby(table["sample"])
+        .groupby([table[key] for key in _samples(table)])
         .transform("nunique")
     )
     return blank(measures(table, cells), large < table.stratum.nunique(), *COUNTS)
@@ -32,7 +36,7 @@ def ladder_rungs(table: pd.DataFrame, cells: SmallCells) -> pd.DataFrame:
 def ladder_pairs(table: pd.DataFrame, cells: SmallCells) -> pd.DataFrame:
     if table.empty:
         return table
-    rungs, keys = cells.read("ladder_rungs"), ["stratum", "sample"]
+    rungs, keys = cells.read("ladder_rungs"), ["stratum", *_samples(table)]
     small = rungs[has_small_class(rungs, cells)].set_index(keys).index
     return blank_numbers(table, pd.Series(table.set_index(keys).index.isin(small)))
 
