@@ -1,15 +1,17 @@
 """One Cox fit beside R's coxph and svycoxph and lifelines, on SIMULATED cohorts; and how it scales.
 
 Times are CPU seconds on one core, from a data frame to coefficients and their standard errors.
+With the argument `coverage`, it gives the error rates of the association study instead.
 """
 
+import sys
 import tempfile
 import time
 import tracemalloc
 
 import numpy as np
 import pandas as pd
-from common import rscript, show
+from common import ROOT, rscript, show
 from lifelines import CoxPHFitter
 from threadpoolctl import threadpool_limits
 
@@ -18,6 +20,10 @@ from rheumrisk.estimation.linear_predictor import with_intercept
 from rheumrisk.estimation.priors import FLAT_SCALE, centred_prior
 from rheumrisk.estimation.regression import Regression
 from rheumrisk.estimation.survey import Design
+
+sys.path.append(str(ROOT / "tests"))
+from association_study import analyse
+from cox_study import FOLLOWED, followed_study
 
 # The first has the shape of six cycles of NHANES with linked mortality.
 SHAPES = {
@@ -117,7 +123,41 @@ def scaling(rows):
     return {"rows": rows, "seconds": seconds, "µs a row": 1e6 * seconds / rows, "MB": peak / 1e6}
 
 
+def true_risk(people, horizon):
+    """In `followed_study` with no effect of the exposure, given complete `people`."""
+    own, other = (
+        0.05 * np.exp(0.7 * people.marker + 0.4 * people.age),
+        np.exp(0.8 * people.marker) / 25,
+    )
+    return float(np.mean(own / (own + other) * -np.expm1(-horizon * (own + other))))
+
+
+def coverage(studies, log_ratio):
+    """The association study in surveys with a competing event and a confounder that has gaps."""
+    random, found = np.random.default_rng(0), []
+    age = random.normal(size=10**6)
+    risk = true_risk(pd.DataFrame({"age": age, "marker": random.normal(0.4 * age)}), 5)
+    for seed in range(1000, 1000 + studies):
+        people = followed_study(seed, log_ratio=log_ratio, survey=True)
+        tables = analyse(people, 10, seed, FOLLOWED, adjust={"full": ["marker", "age"]}, groups=2)
+        checks = tables["association_checks"].query("term != 'per_sd'")
+        main, first = (checks[checks.check == each].iloc[0] for each in ("main", "period"))
+        lower = tables["association_risks"].query("horizon == 5").iloc[0]
+        found.append(
+            {
+                "bias": np.log(main.estimate) - log_ratio,
+                "covered": main.low < np.exp(log_ratio) < main.high,
+                "first period covered": first.low < np.exp(log_ratio) < first.high,
+                "hazards called unproportional": checks.p[checks.check == "period"].iloc[-1] < 0.05,
+                "five-year risk covered": np.nan if log_ratio else lower.low < risk < lower.high,
+            }
+        )
+    return {"log hazard ratio": log_ratio, "studies": studies, **pd.DataFrame(found).mean()}
+
+
 if __name__ == "__main__":
     threadpool_limits(1)
+    if "coverage" in sys.argv:
+        sys.exit(show("95% intervals and 5% tests", [coverage(150, each) for each in (0, 0.4)]))
     show("One fit", [beside_peers(name, simulated_cohort(**each)) for name, each in SHAPES.items()])
     show("Scaling", [scaling(rows) for rows in (5_000, 50_000, 500_000)])

@@ -9,7 +9,7 @@ import numpy as np
 from rheumrisk.arrays import Floats, row_blocks
 from rheumrisk.estimation.risk_sets import RiskSets, kernels
 
-# Log relative hazards further than this from their mean would overflow.
+# Log relative hazards further than this from a middle one would overflow.
 _WIDEST = 150.0
 
 
@@ -22,8 +22,9 @@ class PartialLikelihood:
 
     def __init__(self, sets: RiskSets, linear: Floats, weight: Floats | float) -> None:
         self.sets, self.weight = sets, np.full(len(linear), weight, dtype=float)
-        self.centre = float(_bounded(linear).sum()) / max(len(linear), 1)
-        self.linear = _bounded(np.subtract(linear, self.centre, dtype=float))
+        some = np.sort(linear[:: 1 + len(linear) // 100])
+        self.centre = float(some[len(some) // 2]) if len(some) else 0.0
+        self.linear = np.subtract(linear, self.centre, dtype=float).clip(-_WIDEST, _WIDEST)
         self.relative = np.exp(self.linear)
         self.weighted_relative = self.weight * self.relative
         totals = sets.totals(self.weighted_relative)
@@ -85,7 +86,3 @@ class PartialLikelihood:
         observed = np.zeros(len(self.linear))
         observed[self.sets.events] = over_time[self.sets.time_of_event]
         return observed
-
-
-def _bounded(linear: Floats) -> Floats:
-    return np.minimum(np.maximum(linear, -_WIDEST), _WIDEST)

@@ -137,6 +137,10 @@ class ProductTests:
         """Fit the part of each product that the main effects do not explain, with those as an offset."""
         offset, inverse = main.x @ main.mode.coefficients, main.mode.covariance
         information = main.information
+        if not main.likelihood.rows_are_independent:
+            # The rows' information then holds an intercept's, which the Hessian lacks.
+            gram = (main.x.T * information) @ main.x
+            inverse = np.linalg.inv(gram + np.diag(main.prior.precision))
         for some in batched(terms, max(4, _VALUES_AT_ONCE // len(offset))):
             needed = list(
                 dict.fromkeys(each for term in some for each in (*lower_terms(term), term))

@@ -1,0 +1,17 @@
+# The numbers of tests/test_cox.py. Its argument is the file that tests/cox_study.py writes.
+suppressMessages({library(survey); library(riskRegression); library(prodlim)})
+options(digits = 7)
+d <- read.csv(commandArgs(TRUE)[1])
+fit <- coxph(Surv(entry, time, status == 1) ~ a + b + c, d)
+print(summary(fit)$coefficients[, c(1, 3)])
+print(fit$loglik[2])
+print(summary(survfit(fit, data.frame(a = 0, b = 0, c = 0)), times = c(2, 5))$cumhaz)
+print(cox.zph(coxph(Surv(entry, time, status == 1) ~ a + cbind(b, c), d))$table)
+print(coef(coxph(Surv(entry, time, status == 1) ~ a + b + c,
+  subset(survSplit(Surv(entry, time, status == 1) ~ ., d, cut = c(2, 8), episode = "period", event = "status"), period == 2))))
+design <- subset(svydesign(~psu, strata = ~stratum, weights = ~weight, nest = TRUE, data = d), weight > 0)
+fit <- svycoxph(Surv(entry, time, status == 1) ~ a + b + c, design)
+print(cbind(coef(fit), SE(fit)))
+d <- with(d, data.frame(untied, status, a = factor(a), b, c))
+causes <- CSC(Hist(untied, status) ~ a + b + c, d)
+print(ate(causes, treatment = "a", data = d, times = c(5, 10), cause = 1, verbose = FALSE)$meanRisk)
