@@ -21,5 +21,5 @@ def followed_clinic(rows=400, seed=0):
 
 def followed_selection(folder, people, follow_up=None, data=None, **changes):
     follow_up = {"time": "years", "horizons": [5], "competing": ["other_death"]} | (follow_up or {})
-    changes = {"outcome": "status", "follow_up": follow_up} | changes
+    changes = {"outcome": "status", "follow_up": follow_up, "models": []} | changes
     return select_cohort(intake_of(write_csv(folder, people), data, **changes), seed=1)

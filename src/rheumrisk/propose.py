@@ -1,22 +1,29 @@
 """Propose a study file from a table's columns."""
 
 import json
+from collections.abc import Callable
+from contextlib import suppress
 from pathlib import Path
 
 from rheumrisk.errors import StudyError
 from rheumrisk.tables.cells import Cells
+from rheumrisk.tables.events import Endings, read_events
 from rheumrisk.tables.extremes import extreme_value_note
-from rheumrisk.tables.identifiers import is_date, is_identifier, names_people
+from rheumrisk.tables.identifiers import is_date, is_identifier, names_people, words_in
 from rheumrisk.tables.inference import amounts_note, expected_values, infer_variable, parse_column
-from rheumrisk.tables.outcome import CASE_OR_CONTROL
+from rheumrisk.tables.outcome import CASE_OR_CONTROL, values_seen
 from rheumrisk.tables.reading import read_user_table
 from rheumrisk.tables.table import plain, plain_header
+from rheumrisk.tables.times import is_follow_up_time, unit_named_in
 from rheumrisk.tables.words import is_non_answer
-from rheumrisk.variables import Wording
+from rheumrisk.variables import UNITS_IN_A_YEAR, Wording
 
 OUTCOME_WORDS = ("outcome", "case", "status", "diagnosis", "disease", "event", "target", "ill", "y")
 # With more predictors than these, the products of the next order would be too many to be useful.
 MOST_FOR_ORDER = {3: 8, 2: 30}
+MOST_ENDINGS = 5
+USUAL_YEARS = (5, 3, 2, 1)
+LIKE_A_TIME = "named like a follow-up time, which is known only afterwards"
 
 
 def propose_study(path: Path, outcome: str | None, id_column: str | None, sheet: str | None) -> str:
@@ -27,7 +34,9 @@ def propose_study(path: Path, outcome: str | None, id_column: str | None, sheet:
         if id_column
         else next(filter(lambda h: names_people(columns[h]), columns), None)
     )
-    target = table.header(outcome) if outcome else _likely_outcome(columns)
+    times = _columns_that(lambda cells: is_follow_up_time(cells) and not is_date(cells), columns)
+    target = table.header(outcome) if outcome else _likely_outcome(columns, bool(times))
+    time = _time_of(target, times)
     lines = [
         "# Proposed from the table's columns. Check each line, above all that no predictor follows from",
         "# the outcome. Then: rheumrisk run study.yaml",
@@ -40,14 +49,15 @@ def propose_study(path: Path, outcome: str | None, id_column: str | None, sheet:
         "  # cluster: a column of families or sites, which are never split",
         "  # subgroups: [columns by which results are also shown]",
         f"outcome: {_quoted(target)}",
-        *_cases(columns[target]),
+        *(_endings(columns[target]) if time else _cases(columns[target])),
+        *_follow_up(columns, time, times),
         "missing: exclude # or impute, to keep people with gaps",
         "predictors:",
     ]
     usable = 0
     for header, cells in columns.items():
-        if header not in (target, id_header):
-            fit, remark = _remark(cells)
+        if header not in (target, id_header, time):
+            fit, remark = (False, LIKE_A_TIME) if header in times else _remark(cells)
             usable += fit
             lines.append(f"  {'' if fit else '# '}- {_quoted(header)} # {' '.join(remark.split())}")
     order = next((order for order, most in MOST_FOR_ORDER.items() if usable <= most), 1)
@@ -60,9 +70,15 @@ def _quoted(text: str) -> str:
     return json.dumps(text, ensure_ascii=False)
 
 
-def _likely_outcome(columns: dict[str, Cells]) -> str:
-    two_valued = [h for h, cells in columns.items() if cells.keys[~cells.absent].nunique() == 2]
-    named = [header for header in two_valued if plain_header(header) in OUTCOME_WORDS]
+def _likely_outcome(columns: dict[str, Cells], followed: bool) -> str:
+    values = {header: cells.keys[~cells.absent].nunique() for header, cells in columns.items()}
+    two_valued = [header for header in columns if values[header] == 2]
+    named = [
+        header
+        for header in columns
+        if 2 <= values[header] <= (MOST_ENDINGS if followed else 2)
+        and plain_header(header) in OUTCOME_WORDS
+    ]
     if len(candidates := named or two_valued) != 1:
         raise StudyError(
             f"Name the outcome with --outcome. It could be: {', '.join(candidates or columns)}."
@@ -81,6 +97,54 @@ def _cases(cells: Cells) -> list[str]:
         return [f"cases: [{case}] # check these two against: {seen}", f"controls: [{control}]"]
     counts = counts.sort_index(key=lambda labels: labels.map(is_non_answer), kind="stable")
     return [f"cases: [{_quoted(counts.index[0])}] # a guess, the rarest of: {seen}"]
+
+
+def _columns_that(test: Callable[[Cells], bool], columns: dict[str, Cells]) -> list[str]:
+    """A column that cannot be read passes no test. Its remark says why."""
+    found = []
+    for header, cells in columns.items():
+        with suppress(StudyError):
+            found += [header] * test(cells)
+    return found
+
+
+def _time_of(outcome: str, times: list[str]) -> str | None:
+    """The only time, or of several the only one that shares a word with the outcome, as os_months."""
+    related = [time for time in times if set(words_in(time)) & set(words_in(outcome))]
+    return found[0] if len(found := related or times) == 1 and outcome not in times else None
+
+
+def _follow_up(columns: dict[str, Cells], time: str | None, times: list[str]) -> list[str]:
+    if not time:
+        dates = _columns_that(is_date, columns)
+        keys, choices = ("time: ...", times) if times else ("start: ..., end: ...", dates)
+        line = (
+            f"# follow_up: {{{keys}, horizons: [...]}} # if people were followed over time; from:"
+        )
+        return [f"{line} {' '.join(', '.join(choices).split())}"] if times or dates[1:] else []
+    cells, unit = columns[time], unit_named_in(time)
+    # A horizon that a quarter of the people reach, and a usual one if the unit is known.
+    reached = float(cells.spread(cells.numbers).quantile(0.75))
+    usual = [round(years * UNITS_IN_A_YEAR[unit]) for years in USUAL_YEARS] if unit else []
+    horizon = next((each for each in usual if each <= reached), float(f"{reached:.1g}"))
+    horizon = min(horizon, float(cells.numbers.max()))
+    return [
+        "follow_up: # remove this if the column does not say how long each person was followed",
+        f"  time: {_quoted(time)}",
+        f"  horizons: [{horizon:.10g}] # when risks are given, in {unit or 'the unit of that column'}",
+        *([] if unit else ["  # unit: years, months, weeks, days or hours"]),
+        "  # competing: [values of the outcome, or yes/no columns, that rule the event out]",
+    ]
+
+
+def _endings(cells: Cells) -> list[str]:
+    """With follow-up, a guess at the event would pass unseen, so the user must fill it in."""
+    try:
+        read_events([cells], Endings([], [], []))
+    except StudyError:
+        seen = " ".join(", ".join(values_seen(cells)).split())
+        return [f"cases: [] # the event, from: {seen}", "controls: [] # the values for censored"]
+    return []
 
 
 def _remark(cells: Cells) -> tuple[bool, str]:

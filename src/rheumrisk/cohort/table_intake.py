@@ -10,6 +10,7 @@ import pandas as pd
 from rheumrisk.cohort.case_control import CaseControl
 from rheumrisk.cohort.checks import require_yes_or_no
 from rheumrisk.cohort.derivation import derive
+from rheumrisk.cohort.follow_up_notes import selection_by_outcome_notes, time_as_predictor_notes
 from rheumrisk.cohort.formula_notes import definitions_in_words
 from rheumrisk.cohort.inclusion import apply_rules, with_rules
 from rheumrisk.cohort.leakage import check_leakage, shared_inputs_note
@@ -97,13 +98,16 @@ def table_intake(
     if follow_up := definition.follow_up:
         outcome_parts += filter(sources[0].has, follow_up.revealing)
     sharing = check_leakage(outcome_parts, definition.analysed, derived, lambda n: [main.header(n)])
+    notes = shared_inputs_note([variables[name].label for name in sharing])
     if follow_up:
         outcome = follow_up_outcome(people, sources, follow_up)
+        notes += selection_by_outcome_notes(sources[0], outcome.people, inclusion, outcome_parts)
     elif definition.is_continuous:
         outcome = continuous_outcome(people, variables[definition.outcome])
         numbers.append(variables[definition.outcome])
     else:
         outcome = binary_outcome(people, sources, inclusion.met)
+        notes += time_as_predictor_notes(sources[0], predictors)
     people, words = outcome.people, outcome.words
     own = people[inclusion.met & ~people.external]
     if (shared := people.id[people.id.duplicated()]).any():
@@ -122,7 +126,7 @@ def table_intake(
         population=with_rules(f"people like those in {main.name}", inclusion.rules),
         inclusion=inclusion.rules,
         definitions=definitions_in_words(names, derived),
-        formula_notes=shared_inputs_note([variables[name].label for name in sharing]),
+        formula_notes=notes,
         external=tables[1].name if data.external else "",
         id_header=data.id or "id",
         subgroups=[subgroup_of(variables[name], own, 3) for name in data.subgroups],

@@ -146,6 +146,10 @@ def _refuse_faults(cells: Cells, days: pd.Series, parts: pd.DataFrame) -> None:
             unread & parts.middle.notna(),
             "is not a date, if day and month are in the same order as in the other dates. Mend it.",
         ),
+        (
+            cells.written.str.fullmatch(r"date .*"),
+            "cannot be read, since one of the column's dates is outside the calendar. Mend that one.",
+        ),
         (unread, f"is not a date, such as 2019-03-28. Mend it, or {or_missing}."),
         (
             parts.middle.notna() & swapped,

@@ -30,7 +30,7 @@ def read_outcomes(
     says_which = cases or CASE_OR_CONTROL.keys() & map(level_key, options.values())
     named = [*(cases or []), *(controls or [])]
     columns, labels = with_named_values(columns, named, options if says_which else {})
-    cases, controls = (names and as_labels(names, labels) for names in (cases, controls))
+    cases, controls = (as_labels(names, labels) if names else None for names in (cases, controls))
     return [_read_outcome(cells, cases, controls) for cells in columns]
 
 

@@ -43,10 +43,13 @@ def _read(path: Path, kind: str, **options: str) -> tuple[pd.DataFrame, Any]:
     try:
         frame, about = read(path, **options)
     except OverflowError:
-        # One date outside the calendar stops the conversion of them all. They are then kept as
-        # text, so that none can pass for a measurement.
+        # One date outside the calendar stops the conversion of them all. Its own column is then
+        # kept as text, so that it cannot pass for a measurement.
         frame, about = read(path, disable_datetime_conversion=True, **options)
         for name, shown_as in about.original_variable_types.items():
             if _DATE_FORMAT.match(shown_as or ""):
-                frame[name] = "date " + frame[name].astype(str)
+                try:
+                    frame[name] = read(path, usecols=[name], **options)[0][name]
+                except OverflowError:
+                    frame[name] = "date " + frame[name].astype(str)
     return frame, about

@@ -26,7 +26,7 @@ _FOLLOW_UP_TIME = re.compile(
 )
 _MISSING_CODE = re.compile(r"9{2,}[78]?(\.9+)?|8{3,}|7{3,}")
 # A code stands out by lying this far past every other time, or by being this much commoner than
-# any of its neighbours.
+# its neighbours.
 GAP, SPIKE, NEIGHBOURS = 1.5, 5, 10
 
 
@@ -56,6 +56,6 @@ def missing_codes(times: pd.Series) -> pd.Series:
     def stands_apart(code: float) -> bool:
         position = others.index.searchsorted(code)
         near = others.iloc[max(0, position - NEIGHBOURS) : position + NEIGHBOURS]
-        return bool(code > GAP * others.index.max() or counts[code] > SPIKE * near.max())
+        return bool(code > GAP * others.index.max() or counts[code] > SPIKE * near.mean())
 
     return times.isin(list(filter(stands_apart, codes)))
