@@ -41,7 +41,8 @@ def adults(survey):
 
 def test_the_checksums_are_those_of_the_real_files(nhanes_folder):
     for name, checksum in known_checksums().items():
-        content = gzip.decompress((nhanes_folder / f"{name}.xpt.gz").read_bytes())
+        extension = "dat" if "MORT" in name else "xpt"
+        content = gzip.decompress((nhanes_folder / f"{name}.{extension}.gz").read_bytes())
         assert hashlib.sha256(content).hexdigest() == checksum, name
 
 

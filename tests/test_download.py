@@ -18,7 +18,7 @@ from rheumrisk.errors import StudyError
 from rheumrisk.nhanes import reading as nhanes
 from rheumrisk.nhanes import sources
 from rheumrisk.nhanes.catalogue import catalogue, known_checksums
-from rheumrisk.nhanes.plan import plan_survey
+from rheumrisk.nhanes.plan import SurveyPlan, plan_survey
 from rheumrisk.nhanes.settings import Nhanes
 
 CDC_PATH = "/2007/DataFiles/DEMO_E.xpt"
@@ -77,6 +77,7 @@ def server(monkeypatch, cached):
         running.answers, running.requests, running.waiting, running.most_at_once = {}, 0, [], 0
         running.url = f"http://127.0.0.1:{running.server_port}"
         monkeypatch.setattr(sources, "CDC", running.url)
+        monkeypatch.setattr(sources, "CDC_MORTALITY", running.url + "/linked")
         monkeypatch.setattr(download, "FIRST_PAUSE_SECONDS", 0)
         monkeypatch.setattr(download, "TIMEOUT_SECONDS", (2, 1))
         threading.Thread(target=running.serve_forever, args=(0.01,), daemon=True).start()
@@ -234,3 +235,31 @@ def test_a_real_table_with_no_known_sum_is_read_from_a_mirror(server, nhanes_fol
     raw = pd.read_sas(nhanes_folder / "UM_J.xpt.gz", format="xport")
     assert found["survey"].URXUPB.dropna().tolist() == pytest.approx(raw.URXUPB.dropna().tolist())
     assert found["files"].status.tolist() == ["verified", "no known sum"]
+
+
+def test_a_mortality_file_is_retried_checked_and_cached_like_the_rest(server, good, monkeypatch):
+    name = "NHANES_2007_2008_MORT_2019_PUBLIC"
+    lines = [
+        f"{n:06}{'':8}1{n % 2}{'001' if n % 2 else '':3}00{'':21}025024" for n in range(1, 101)
+    ]
+    deaths = "\r\n".join(lines).encode()
+    sums = sources.known_checksums() | {name: hashlib.sha256(deaths).hexdigest()}
+    for module in (sources, nhanes):
+        monkeypatch.setattr(module, "known_checksums", sums.copy)
+    plan = SurveyPlan(**dict(only(["2007-2008"], ["male"])), mortality_files={"2007-2008": name})
+    server.answers[CDC_PATH] = [{"body": good}]
+
+    server.answers[f"/{name}.dat"] = [{"body": deaths.replace(b"024", b"012")}]
+    with pytest.raises(StudyError, match=f"{name} from .* has SHA-256"):
+        nhanes.read_nhanes(plan, server.url)
+    server.answers[f"/linked/{name}.dat"] = [
+        {"body": PAGE},
+        {"body": deaths[:-9]},
+        {"body": deaths},
+    ]
+    first = nhanes.read_nhanes(plan, "cdc")
+    assert first["files"].status.tolist() == ["verified", "verified"]
+    assert first["survey"][["death status", "death months"]].sum().tolist() == [50, 2400]
+    requests = server.requests
+    assert nhanes.read_nhanes(plan, "cdc")["survey"].equals(first["survey"])
+    assert server.requests == requests

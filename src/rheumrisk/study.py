@@ -55,8 +55,7 @@ class Study(CohortDefinition):
             return settings
         kind = "continuous" if settings.get("outcome_type") == "continuous" else "binary"
         kind = "time_to_event" if settings.get("follow_up") else kind
-        models = [name for name in listable_models() if kind in MODELS[name].outcome_types]
-        return {"models": models} | settings
+        return {"models": listable_models(kind)} | settings
 
     def section(self, analysis: str) -> Any:
         """An analysis's own settings, which are empty if the study does not ask for it."""
@@ -104,7 +103,17 @@ class Study(CohortDefinition):
         return defined
 
     @property
+    def linked_death(self) -> str:
+        """The outcome's name, if it comes from NHANES's linked mortality files."""
+        if not (nhanes := self.data and self.data.nhanes):
+            return ""
+        is_own = self.outcome in {*self.derived, *nhanes.variables, *nhanes.outcomes}
+        return self.outcome if self.outcome in nhanes.catalogue.deaths and not is_own else ""
+
+    @property
     def outcome_parts(self) -> list[str]:
+        if self.linked_death:
+            return []
         defined = self.defined_outcome
         return defined.concepts if defined else [self.outcome]
 
@@ -132,7 +141,7 @@ class Study(CohortDefinition):
     def catalogue(self) -> Catalogue:
         """What a study of NHANES reads. Its only outcome is the study's, if that has a definition."""
         nhanes, defined = (self.data and self.data.nhanes) or Nhanes(), self.defined_outcome
-        planned = plan_survey(nhanes, self.source_variables)
+        planned = plan_survey(nhanes, self.source_variables, self.linked_death)
         return planned.model_copy(update={"outcomes": {self.outcome: defined} if defined else {}})
 
     @property

@@ -21,6 +21,7 @@ def local_files(wildcards):
     pages = [name for cycle in plan.cycles for name in plan.codebook_pages(cycle)]
     with refusing_plainly():
         found = files_in(nhanes.source, names) + files_in(nhanes.source, pages, "htm")
+        found += files_in(nhanes.source, list(plan.mortality_files.values()), "dat")
         return user_files(*map(str, found))
 
 

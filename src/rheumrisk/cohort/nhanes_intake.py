@@ -11,6 +11,7 @@ from rheumrisk.cohort.derivation import derive
 from rheumrisk.cohort.formula_notes import definitions_in_words
 from rheumrisk.cohort.inclusion import AgeAndSex, apply_rules
 from rheumrisk.cohort.leakage import check_leakage, shared_inputs_note
+from rheumrisk.cohort.nhanes_follow_up import death_words, with_deaths
 from rheumrisk.cohort.nhanes_population import ADULT, Population, rules_of_the_question
 from rheumrisk.cohort.populations import Exclusion
 from rheumrisk.cohort.scope import with_scopes
@@ -21,6 +22,7 @@ from rheumrisk.formulas.definitions import with_derived
 from rheumrisk.formulas.dependencies import needed_for, raw_inputs
 from rheumrisk.nhanes.catalogue import Catalogue
 from rheumrisk.nhanes.instruments import bridge_instruments
+from rheumrisk.nhanes.mortality import DIED
 from rheumrisk.nhanes.outcome_definitions import OutcomeDefinition
 from rheumrisk.nhanes.weights import require_everyone_eligible, with_survey_weights
 from rheumrisk.variables import Description, Variable
@@ -37,22 +39,28 @@ def nhanes_intake(
     people, changes = bridge_instruments(survey, known, external_cycles)
     people["external"] = people.cycle.isin(external_cycles)
     defined, derived = known.outcomes.get(definition.outcome), definition.derived
-    parts = defined.concepts if defined else [definition.outcome]
+    death = known.deaths.get(definition.outcome) if definition.follow_up else None
+    parts = defined.concepts if defined else [] if death else [definition.outcome]
     names = needed_for([*parts, *definition.analysed, *definition.rule_inputs, *subgroups], derived)
 
     # The outcome may be made from variables whose limits depend on its youngest age.
     variables = _variables(known, definition, names, 0)
     faults = derive(people, variables.values())
     inclusion = apply_rules(people, definition.include, variables)
-    if not defined and (
+    if not (defined or death) and (
         implied := rules_of_the_question(people, definition.outcome, inclusion.met)
     ):
         inclusion = apply_rules(people, [*definition.include, *implied], variables)
     limits = AgeAndSex.of(inclusion.rules)
-    if not (defined or definition.is_continuous):
+    if death:
+        defined = OutcomeDefinition(label=death.label, minimum_age=ADULT, any={DIED: [1]})
+    elif not (defined or definition.is_continuous):
         require_yes_or_no(variables[definition.outcome])
     outcome = defined or _outcome_of_one_variable(variables[definition.outcome], people, limits)
-    if definition.is_continuous:
+    unfollowed: list[Exclusion] = []
+    if death:
+        people, unfollowed = with_deaths(people, death)
+    elif definition.is_continuous:
         people = with_continuous_outcome(people, variables[definition.outcome])
     else:
         outcome.check_conditions(definition.outcome, variables)
@@ -68,7 +76,7 @@ def nhanes_intake(
     people, outside_subsample = with_survey_weights(people, known, youngest)
     if outside_subsample is not None:
         first.append(Exclusion("subsample", "Not in the subsample", outside_subsample))
-    first.append(Exclusion("outcome", "No answer on the outcome", people.group == ""))
+    first += unfollowed or [Exclusion("outcome", "No answer on the outcome", people.group == "")]
 
     wanted = definition.controls or outcome.named("control")
     unwanted = [name for name in outcome.named("control") if name not in wanted]
@@ -117,6 +125,8 @@ def nhanes_intake(
     if definition.is_continuous:
         unit = variables[definition.outcome].unit
         about = about.model_copy(update=continuous_outcome_words(outcome.label, unit))
+    if death:
+        about = about.model_copy(update=death_words(death, definition.horizons))
     return Intake(people, about, first, last, faults=faults + inclusion.faults)
 
 

@@ -50,7 +50,8 @@ def _check_cohort(study: Study, asked_for: Sequence[Analysis]) -> None:
     for key in ("data", "outcome"):
         if not getattr(study, key):
             raise StudyError(f"The study needs the key '{key}'.")
-    if not study.predictors and (study.models or any(each.outcome_types for each in asked_for)):
+    needs_predictors = any(each.outcome_types and not each.default_predictors for each in asked_for)
+    if not study.predictors and (study.models or needs_predictors):
         raise StudyError(
             "The study needs the key 'predictors'. One that only describes its cohort and the "
             "outcome's prevalence has `models: []` and no other analysis."
@@ -71,7 +72,7 @@ def _check_cohort(study: Study, asked_for: Sequence[Analysis]) -> None:
     check_names("models", study.models, listable_models())
     for name in study.models:
         if (kind := study.outcome_name) not in MODELS[name].outcome_types:
-            others = [each for each in listable_models() if kind in MODELS[each].outcome_types]
+            others = listable_models(kind)
             raise StudyError(
                 f"models: '{name}' does not take {OUTCOMES_IN_WORDS[kind]}. "
                 + (

@@ -41,13 +41,15 @@ def check_nhanes_study(study: Study, nhanes: Nhanes, subgroups: Sequence[str]) -
                 f"predictors: '{name}' is kept for defining outcomes. If it cannot give this one "
                 f"away, name it under `derived`, as in `has_{name}: {name}`, and list that."
             )
-    plan_survey(nhanes, study.source_variables)
+    plan_survey(nhanes, study.source_variables, study.linked_death)
 
 
 def _check_outcome(study: Study, nhanes: Nhanes) -> None:
     known, outcome = nhanes.catalogue, study.defined_outcome
+    if study.linked_death:
+        return
     if outcome is None:
-        defined = [] if study.is_continuous else list(known.outcomes)
+        defined = [] if study.is_continuous else [*known.outcomes, *known.deaths]
         _check_variables("outcome", [study.outcome], study, nhanes, defined)
         if study.controls:
             raise StudyError(
@@ -73,7 +75,9 @@ def _check_variables(
             )
         if name not in formulas and not is_variable(nhanes, name):
             hint = suggestion(name, [*also, *formulas, *variable_names(nhanes)])
-            if not name.isidentifier() and set(name) & set("<>=(*/+"):
+            if name in nhanes.catalogue.deaths:
+                hint = "A death can only be the `outcome`, with `follow_up`."
+            elif not name.isidentifier() and set(name) & set("<>=(*/+"):
                 hint = "Give a formula a name under `derived`, and use that name here."
             elif not hint.startswith("Did you mean"):
                 hint = "`rheumrisk variables WORD` finds a variable's name."

@@ -15,10 +15,16 @@ from rheumrisk.study import Study
 
 _USE_INCLUDE = "Say whom the study is about with `include`, as in `include: [age >= 45, age < 65]`."
 _USE_BELOW = "A condition has `at_least` or `below`. Write any other as a formula under `derived`."
+_USE_FOLLOW_UP = (
+    "An outcome over time is written as in `follow_up: {time: years, horizons: [5]}`. The column "
+    "that says how follow-up ended is the `outcome`; `cases` lists its values for the event, and "
+    "`controls` those for censoring."
+)
 UNKNOWN_KEY = ("extra_forbidden", "invalid_key")
 # Keys that people expect, whose nearest in spelling would mean something else, or the opposite.
 EXPECTED_KEYS = {
     r"(max\w*|oldest)_?age|age_?(max\w*|range)|oldest|ages?|sex|exclu\w+|filters?|where|subset": _USE_INCLUDE,
+    r"(time_)?horizons?|(event|duration|survival)_?(time|col\w*)|survival|censor\w*": _USE_FOLLOW_UP,
     r"at_?most|above|over|(more|greater)_than|equals?": _USE_BELOW,
     r"[^(\[]*[)\]].*|[\d.]+": "If it is a part of a formula, put the whole formula in quotes.",
 }
@@ -50,8 +56,12 @@ def parse_study(settings: Mapping[str, Any]) -> Study:
 
 def _with_analysed_variables(study: Study) -> Study:
     """What the analyses name is read too. With no predictors and no models, it is the predictors."""
-    named = [name for each in analyses_of(study).values() for name in each.variables(study)]
-    predictors = study.predictors or ([] if study.models else list(dict.fromkeys(named)))
+    analyses = analyses_of(study).values()
+    named = [name for each in analyses for name in each.variables(study)]
+    default = [
+        name for each in analyses for name in (each.default_predictors or each.variables)(study)
+    ]
+    predictors = study.predictors or ([] if study.models else list(dict.fromkeys(default)))
     others = [name for name in dict.fromkeys(study.also_read + named) if name not in predictors]
     return study.model_copy(update={"predictors": predictors, "also_read": others})
 

@@ -21,6 +21,8 @@ from rheumrisk.variables import Derived, Variable, Wording
 
 HERE = Path(__file__).parent
 DESIGN_AND_SUBGROUPS = ["weight", "stratum", "psu", "age", "male", "ethnicity"]
+# The linked mortality files follow people to the start of this year.
+FOLLOWED_UNTIL = 2020
 
 Capitals = Annotated[str, StringConstraints(to_upper=True, pattern=r"^\w+$")]
 AllCapitals = Annotated[Texts, AfterValidator(lambda names: [name.upper() for name in names])]
@@ -33,6 +35,14 @@ class Cycle(Record):
     first_year: int
     years: float
     overlaps: list[str] = []
+    mortality: str = ""
+
+
+class Death(Record):
+    """An outcome of the linked mortality files. With `causes`, every other death competes."""
+
+    label: str
+    causes: list[int] = []
 
 
 class Skip(Record):
@@ -164,6 +174,7 @@ class Catalogue(Record):
     concepts: dict[str, Concept]
     outcomes: dict[str, OutcomeDefinition]
     derived: dict[str, Derived] = {}
+    deaths: dict[str, Death] = {}
     laboratory_methods: list[LaboratoryMethod] = []
     # In a study's own part of the catalogue: the cycles that it could have used, and did not.
     unused_cycles: list[str] = []

@@ -13,10 +13,11 @@ from rheumrisk.nhanes.blanks import earlier_questions
 from rheumrisk.nhanes.catalogue import Coding
 from rheumrisk.nhanes.codebook import Codebook
 from rheumrisk.nhanes.index import component_of
+from rheumrisk.nhanes.mortality import mortality_by_person, read_mortality
 from rheumrisk.nhanes.plan import SurveyPlan
 from rheumrisk.nhanes.recode import ID, recode_table
 from rheumrisk.nhanes.sources import Wanted, obtain, obtain_codebook
-from rheumrisk.nhanes.xpt import Transport
+from rheumrisk.nhanes.xpt import Transport, read_transport
 from rheumrisk.progress import Progress
 
 DOWNLOADS_AT_ONCE = 4
@@ -42,6 +43,10 @@ def fetch_all(plan: SurveyPlan, source: str) -> dict[str, Fetched]:
         for cycle in files
         for name in files[cycle]
     }
+    jobs |= {
+        name: pool.submit(_fetch_mortality, name, plan.cycles[cycle].first_year, source)
+        for cycle, name in plan.mortality_files.items()
+    }
     try:
         for done, job in enumerate(as_completed(jobs.values()), 1):
             if job.exception():
@@ -57,7 +62,7 @@ def fetch_all(plan: SurveyPlan, source: str) -> dict[str, Fetched]:
     error = jobs[outstanding[0]].exception()
     if isinstance(error, UnreachableError):
         raise _unreachable(outstanding, source, error)
-    defined = [name for name in codings[outstanding[0]] if name not in plan.from_codebook]
+    defined = [name for name in codings.get(outstanding[0], {}) if name not in plan.from_codebook]
     if isinstance(error, StudyError) and defined:
         raise StudyError(f"{error}{_where_it_works(plan, defined, source)}")
     raise error or AssertionError
@@ -74,9 +79,15 @@ def _fetch(
         columns += [gate.name for gate in earlier_questions(page, each, component_of(name))]
     defined = {each: coding for each, coding in codings.items() if each not in named}
     check = partial(recode_file, name=name, codings=defined)
-    file = obtain(Wanted(name, first_year, columns, check), source)
+    file = obtain(Wanted(name, first_year, partial(read_transport, columns=columns), check), source)
     # A study may read hundreds of files, whose bytes are of no more use.
     return Fetched(replace(file, content=b""), page, check(file))
+
+
+def _fetch_mortality(name: str, first_year: int, source: str) -> Fetched:
+    check = partial(mortality_by_person, name=name)
+    file = obtain(Wanted(name, first_year, read_mortality, check, "dat"), source)
+    return Fetched(replace(file, content=b""), {}, check(file))
 
 
 def recode_file(file: Transport, name: str, codings: dict[str, Coding]) -> pd.DataFrame:
@@ -109,5 +120,5 @@ def _unreachable(files: list[str], source: str, cause: Exception) -> StudyError:
     listed = ", ".join(files[:6]) + (f" and {len(files) - 6} more" if len(files) > 6 else "")
     return StudyError(
         f"Could not download {listed} from {without_password(source)}: {cause}. Connect and run "
-        "again, or set data.nhanes.source to a mirror or a folder that has the .xpt files."
+        "again, or set data.nhanes.source to a mirror or a folder that has the files."
     )

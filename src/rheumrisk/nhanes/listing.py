@@ -36,12 +36,18 @@ def _catalogue_entries() -> list[tuple[str, str, str]]:
         (name, _lines(name, f"outcome: {outcome.label}"), "")
         for name, outcome in known.outcomes.items()
     ]
+    linked = [name for name, cycle in known.cycles.items() if cycle.mortality]
+    source = f"linked mortality files, {linked[0]} to {linked[-1]}; needs `follow_up`"
+    entries += [
+        (name, _lines(name, f"outcome: {death.label}", source), "survival")
+        for name, death in known.deaths.items()
+    ]
     entries += [
         (name, _concept_entry(name, concept), concept.question)
         for name, concept in known.concepts.items()
     ]
     for name, derived in known.derived.items():
-        if name in known.outcomes:
+        if name in known.outcomes and not known.outcomes[name].groups:
             continue
         label = (derived.label or name) + (f" ({derived.unit})" if derived.unit else "")
         formula = f"= {' '.join(derived.formula.split())}"

@@ -22,6 +22,8 @@ class SurveyPlan(Catalogue):
 
     from_codebook: list[str] = []
     also_in: dict[str, list[str]] = {}
+    # The name of each cycle's linked mortality file, if the study follows people for death.
+    mortality_files: dict[str, str] = {}
 
     def codebook_pages(self, cycle: str) -> list[str]:
         """The names of a cycle's files whose codebook page is read too."""
@@ -77,8 +79,11 @@ def cdc_columns(nhanes: Nhanes, name: str) -> set[str]:
     return columns | {start + found[1] for found in in_si_units for start in ("LBX", "LBD")}
 
 
-def plan_survey(nhanes: Nhanes, names: Sequence[str]) -> SurveyPlan:
-    """Only what a study reads, in order: the design, these variables, and their screening questions."""
+def plan_survey(nhanes: Nhanes, names: Sequence[str], death: str = "") -> SurveyPlan:
+    """Only what a study reads, in order: the design, these variables, and their screening questions.
+
+    `death` names the study's outcome, if that is one of the linked mortality files'.
+    """
     known, needed = nhanes.catalogue, [*DESIGN_AND_SUBGROUPS, *names]
     from_codebook = [name for name in dict.fromkeys(names) if name not in known.concepts]
     if from_codebook and nhanes.source == "simulated":
@@ -103,6 +108,8 @@ def plan_survey(nhanes: Nhanes, names: Sequence[str]) -> SurveyPlan:
         name: _cycles_with(concept, known.cycles, defined_by_user=name in nhanes.variables)
         for name, concept in concepts.items()
     }
+    if death:
+        having[death] = _cycles_with_mortality(nhanes)
     usable = [cycle for cycle in known.cycles if all(cycle in each for each in having.values())]
     own, external = _own_cycles(nhanes, usable, having), sorted(nhanes.external_cycles)
     return SurveyPlan(
@@ -111,6 +118,8 @@ def plan_survey(nhanes: Nhanes, names: Sequence[str]) -> SurveyPlan:
             "cycles": {name: known.cycles[name] for name in own + external},
             "concepts": {n: with_weights_for([own, external], n, c) for n, c in concepts.items()},
             "unused_cycles": other_usable_cycles(known.cycles, usable, own + external),
+            "deaths": {death: known.deaths[death]} if death else {},
+            "mortality_files": {c: known.cycles[c].mortality for c in own + external if death},
             "from_codebook": from_codebook,
             "also_in": {
                 name: [
@@ -120,6 +129,18 @@ def plan_survey(nhanes: Nhanes, names: Sequence[str]) -> SurveyPlan:
             },
         }
     )
+
+
+def _cycles_with_mortality(nhanes: Nhanes) -> list[str]:
+    cycles = nhanes.catalogue.cycles
+    linked = [name for name, cycle in cycles.items() if cycle.mortality]
+    for name in (each for each in nhanes.named_cycles if each not in linked):
+        instead = "".join(f" Use {other} in its place." for other in cycles[name].overlaps)
+        raise StudyError(
+            f"data.nhanes: {name} has no linked mortality file. Only {linked[0]} to {linked[-1]} "
+            f"have one.{instead}"
+        )
+    return linked
 
 
 def _own_cycles(nhanes: Nhanes, usable: list[str], having: dict[str, list[str]]) -> list[str]:

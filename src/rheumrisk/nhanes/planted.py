@@ -13,4 +13,7 @@ PLANTED = {
     "smoking": 1.5,
     "bmi:smoking": 1.7,
 }
+# Hazard ratios of death, for the same steps, and the hazard at their centre.
+PLANTED_HAZARDS = {"age": 3.5, "male": 1.4, "smoking": 1.7, "diabetes": 1.6}
+YEARLY_HAZARD = 0.005
 STEPS = {"age": (48, 17), "bmi": (29, 6), "phq": (3, 4), "ipr": (2.5, 1.5)}

@@ -8,6 +8,7 @@ from rheumrisk.nhanes.catalogue import Catalogue, known_checksums
 from rheumrisk.nhanes.cdc_names import Occurrence, define
 from rheumrisk.nhanes.drafts import NeedsDefinitionError
 from rheumrisk.nhanes.fetching import Fetched, fetch_all, recode_file
+from rheumrisk.nhanes.mortality import require_same_people
 from rheumrisk.nhanes.plan import SurveyPlan
 from rheumrisk.nhanes.weights import UNASKED
 from rheumrisk.nhanes.xpt import Transport
@@ -34,6 +35,11 @@ def _read(plan: SurveyPlan, source: str) -> tuple[pd.DataFrame, pd.DataFrame, Ca
             named = {key: each for key, each in codings.items() if key in plan.from_codebook}
             tables += [fetched[name].recoded, recode_file(file, name, named)]
             entries += [page[key] for key in named]
+            records.append((name, cycle, len(file.table), file.checksum, _status(name, file)))
+        if name := plan.mortality_files.get(cycle, ""):
+            file = fetched[name].file
+            require_same_people(fetched[name].recoded, tables[0].index, name)
+            tables.append(fetched[name].recoded)
             records.append((name, cycle, len(file.table), file.checksum, _status(name, file)))
         # The first table is the demographic one, which lists everyone.
         everyone = tables[0].join([each for each in tables[1:] if len(each.columns)]).sort_index()

@@ -8,15 +8,23 @@ import pandas as pd
 import pyreadstat
 from scipy.special import expit
 
-from rheumrisk.nhanes.catalogue import Coding, catalogue
-from rheumrisk.nhanes.planted import PLANTED, STEPS
+from rheumrisk.nhanes.catalogue import FOLLOWED_UNTIL, Coding, catalogue
+from rheumrisk.nhanes.mortality import (
+    CAUSE,
+    DIED,
+    ELIGIBLE,
+    LINKAGE,
+    MONTHS,
+    simulated_mortality_file,
+)
+from rheumrisk.nhanes.planted import PLANTED, PLANTED_HAZARDS, STEPS, YEARLY_HAZARD
 from rheumrisk.nhanes.recode import ID
 from rheumrisk.nhanes.xpt import SIMULATED_LABEL
 
 PEOPLE_A_CYCLE = 2500
 STRATA_A_CYCLE = 15
 FIRST_NUMBERED_CYCLE = "2005-2006"
-REFUSALS, GAPS, NOT_EXAMINED = 0.002, 0.01, 0.04
+REFUSALS, GAPS, NOT_EXAMINED, NOT_LINKED = 0.002, 0.01, 0.04, 0.003
 EXAMINATION_TABLES = {"BMX", "BPX", "BPXO", "DPQ"}
 _TIMESTAMP = rb"\d\d[A-Za-z]{3}\d\d(:\d\d){3}"
 
@@ -51,6 +59,35 @@ def write_simulated_survey(folder: Path, cycles: list[str], seed: int) -> None:
             )
             # Without the time of writing, the same seed gives the same checksum.
             path.write_bytes(re.sub(_TIMESTAMP, b"01JAN00:00:00:00", path.read_bytes(), count=4))
+        if (release := catalogue().cycles[cycle]).mortality:
+            deaths = simulate_deaths(people, FOLLOWED_UNTIL - release.first_year, random)
+            (folder / f"{release.mortality}.dat").write_bytes(simulated_mortality_file(deaths))
+
+
+def simulate_deaths(people: pd.DataFrame, years: int, random: np.random.Generator) -> pd.DataFrame:
+    """Deaths by the planted hazard ratios, in a cycle that began so many `years` before follow-up ended."""
+    count, effects = len(people), _in_steps(people)
+    log_hazard = sum(np.log(ratio) * effects[name] for name, ratio in PLANTED_HAZARDS.items())
+    lifetime = random.exponential(1 / (YEARLY_HAZARD * np.exp(log_hazard)))
+    followed = years - random.uniform(0, 2, count)
+    cause = random.choice([1, 2, 10], count, p=[0.25, 0.25, 0.5])
+    linked = (people.age >= 18) & (random.random(count) >= NOT_LINKED)
+    months = (12 * np.minimum(lifetime, followed)).round()
+    deaths = {
+        LINKAGE: np.select([linked, people.age < 18], [ELIGIBLE, 2], 3),
+        DIED: np.where(linked, lifetime < followed, np.nan),
+        CAUSE: np.where(linked & (lifetime < followed), cause, np.nan),
+        MONTHS: np.where(linked & (people.weight > 0), months, np.nan),
+    }
+    return pd.DataFrame({ID: people.index} | deaths)
+
+
+def _in_steps(people: pd.DataFrame) -> pd.DataFrame:
+    """The people on the scale of the planted effects."""
+    return people.assign(
+        black=people.ethnicity == "black",
+        **{name: (people[name] - centre) / step for name, (centre, step) in STEPS.items()},
+    )
 
 
 def _cycle_number(cycle: str) -> int:
@@ -84,10 +121,7 @@ def simulate_people(count: int, random: np.random.Generator) -> pd.DataFrame:
     people["weight"] = random.lognormal(11.6 - oversampled, 0.4).clip(max=9e5).round()
     people.loc[random.random(count) < NOT_EXAMINED, "weight"] = 0
 
-    effects = people.assign(
-        black=people.ethnicity == "black",
-        **{name: (people[name] - centre) / step for name, (centre, step) in STEPS.items()},
-    )
+    effects = _in_steps(people)
     log_odds = -3.1 + sum(
         np.log(ratio) * effects[term.split(":")].astype(float).prod(axis=1)
         for term, ratio in PLANTED.items()

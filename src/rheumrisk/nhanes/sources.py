@@ -17,47 +17,52 @@ from rheumrisk.errors import StudyError
 from rheumrisk.files import write_atomically
 from rheumrisk.nhanes.catalogue import known_checksums
 from rheumrisk.nhanes.codebook import BrokenPageError, Codebook, parse_codebook
-from rheumrisk.nhanes.xpt import BrokenFileError, Transport, read_transport
+from rheumrisk.nhanes.xpt import BrokenFileError, Transport
 
 CDC = "https://wwwn.cdc.gov/Nchs/Data/Nhanes/Public"
+CDC_MORTALITY = "https://ftp.cdc.gov/pub/Health_Statistics/NCHS/datalinkage/linked_mortality"
 
 log = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True)
 class Wanted:
-    """A file, the columns to read, and a check that raises if they are not as catalogued."""
+    """A file, how to `read` its bytes by their name, and a check that raises if it is not as catalogued."""
 
     name: str
     first_year: int
-    columns: list[str]
+    read: Callable[[bytes, str], Transport]
     check: Callable[[Transport], object]
+    extension: str = "xpt"
 
 
 def obtain(wanted: Wanted, source: str) -> Transport:
     """The file from `source`: "cdc", a mirror's address, or a folder."""
     if is_remote(source):
         return _through_cache(wanted, source)
-    for path in files_in(source, [wanted.name]):
-        return read_transport(path.read_bytes(), path.name, wanted.columns)
+    for path in files_in(source, [wanted.name], extension := wanted.extension):
+        return wanted.read(path.read_bytes(), path.name)
+    address = "/".join(_at_cdc(wanted.name, wanted.first_year, extension))
     raise StudyError(
-        f"data.nhanes.source: '{source}' has no .xpt or .xpt.gz file for {wanted.name}."
+        f"data.nhanes.source: '{source}' has no .{extension} or .{extension}.gz file for "
+        f"{wanted.name}. CDC has it at {address}."
     )
 
 
 def _through_cache(wanted: Wanted, source: str) -> Transport:
     known = known_checksums().get(wanted.name)
-    verified = _cache() / f"{wanted.name}.xpt"
+    verified = _cache() / f"{wanted.name}.{wanted.extension}"
     # A file that no sum vouches for is only ever used by studies that name the same source.
     unverified = _cache() / source_key(source) / verified.name
     for path in (verified, unverified):
         with suppress(FileNotFoundError, BrokenFileError):
-            file = read_transport(path.read_bytes(), path.name, wanted.columns)
+            file = wanted.read(path.read_bytes(), path.name)
             if path == unverified or file.checksum == known:
                 return file
 
-    parse = partial(read_transport, columns=wanted.columns)
-    file = _download(wanted.name, wanted.first_year, "xpt", source, parse, BrokenFileError)
+    file = _download(
+        wanted.name, wanted.first_year, wanted.extension, source, wanted.read, BrokenFileError
+    )
     if source != "cdc" and known not in (None, file.checksum):
         raise StudyError(
             f"{wanted.name} from {without_password(source)} has SHA-256 {file.checksum[:12]}…, not "
@@ -74,9 +79,10 @@ def obtain_codebook(name: str, first_year: int, source: str) -> Codebook:
     if not is_remote(source):
         for path in files_in(source, [name], "htm"):
             return _read_page(path.read_bytes(), path.name)[1]
+        address = "/".join(_at_cdc(name, first_year, "htm"))
         raise StudyError(
             f"data.nhanes.source: '{source}' has no {name}.htm, the codebook page that a variable "
-            f"needs if it goes by CDC's name. Save it there from {CDC}/{_cdc_path(name, first_year)}.htm."
+            f"needs if it goes by CDC's name. Save it there from {address}."
         )
     cached = _cache() / source_key(source) / f"{name}.htm"
     with suppress(FileNotFoundError, BrokenPageError):
@@ -99,8 +105,11 @@ def _cache() -> Path:
     return platformdirs.user_cache_path("rheumrisk") / "nhanes"
 
 
-def _cdc_path(name: str, first_year: int) -> str:
-    return f"{first_year}/DataFiles/{name}"
+def _at_cdc(name: str, first_year: int, extension: str) -> tuple[str, str]:
+    """The address of the folder, and the file's path in it."""
+    if extension == "dat":
+        return CDC_MORTALITY, f"{name}.dat"
+    return CDC, f"{first_year}/DataFiles/{name}.{extension}"
 
 
 def _download[T](
@@ -112,7 +121,7 @@ def _download[T](
     broken: type[StudyError],
 ) -> T:
     """`parse` takes the bytes and their `name`, and raises `broken` if they are not whole."""
-    base, paths = CDC, [f"{_cdc_path(name, first_year)}.{extension}"]
+    base, *paths = _at_cdc(name, first_year, extension)
     if source != "cdc":
         names = [f"{name}.{extension}", f"{name}.{extension}.gz"]
         spellings = [spell(each) for each in names for spell in (str, str.upper, str.lower)]

@@ -21,7 +21,7 @@ _ONE_READER = threading.Lock()
 
 
 class BrokenFileError(StudyError):
-    """The bytes are not a whole transport file."""
+    """The bytes are not a whole data file."""
 
 
 @dataclass(frozen=True)
@@ -37,9 +37,8 @@ class Transport:
 
 def read_transport(content: bytes, name: str, columns: list[str]) -> Transport:
     """Read those of `columns` that the file has. `name` says whether it is gzipped."""
+    content = uncompressed(content, name)
     try:
-        if name.lower().endswith(".gz"):
-            content = gzip.decompress(content)
         if not content.startswith(_FIRST_HEADER):
             raise BrokenFileError(f"{name} is not a SAS transport file (is it a web page?)")
         with _ONE_READER:
@@ -52,7 +51,7 @@ def read_transport(content: bytes, name: str, columns: list[str]) -> Transport:
                 encoding="windows-1252",
                 disable_datetime_conversion=True,
             )
-    except (OSError, EOFError, zlib.error, pyreadstat.ReadstatError) as error:
+    except pyreadstat.ReadstatError as error:
         raise BrokenFileError(f"{name} is damaged: {error}") from None
     if _is_cut_off(content, sum(layout.variable_storage_width.values())):
         raise BrokenFileError(f"{name} is cut off")
@@ -60,6 +59,13 @@ def read_transport(content: bytes, name: str, columns: list[str]) -> Transport:
     weights = [column for column in layout.column_names if column.upper().startswith("WT")]
     checksum = hashlib.sha256(content).hexdigest()
     return Transport(content, table.rename(columns=str.upper), simulated, weights, checksum)
+
+
+def uncompressed(content: bytes, name: str) -> bytes:
+    try:
+        return gzip.decompress(content) if name.lower().endswith(".gz") else content
+    except (OSError, EOFError, zlib.error) as error:
+        raise BrokenFileError(f"{name} is damaged: {error}") from None
 
 
 def _is_cut_off(content: bytes, row_bytes: int) -> bool:

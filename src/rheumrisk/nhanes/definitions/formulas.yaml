@@ -26,6 +26,10 @@ derived:
   treated_hypertension:
     label: Treated hypertension
     formula: blood_pressure_medication if hypertension == 1 else 0
+  # As the outcome of this name has it: missing where the type of arthritis is unknown.
+  rheumatoid_arthritis:
+    label: Rheumatoid arthritis
+    formula: arthritis_type == "rheumatoid" if arthritis == 1 else 0
   weekly_drinks:
     label: Alcohol a week
     unit: drinks
