@@ -1,24 +1,27 @@
-from rheumrisk.report.contents import figure_modules, report_files, section_files, sections_of
+from rheumrisk.report.contents import OUTPUTS, drawing_jobs, figure_modules, report_files
 
-FIGURES = figure_modules(study)
 
-for section in (section for _, section in sections_of(study) if section.figures):
+def figure_files(names, *formats):
+    return expand(at("figures/{name}.{format}"), name=names, format=formats)
+
+
+for analysis, (files, modules) in drawing_jobs(study).items():
 
     rule:
         name:
-            f"draw_{section.id}"
+            f"draw_{analysis}"
         input:
-            **paths(section_files(study, section)),
+            **paths(files),
         output:
-            expand(at("figures/{name}.{format}"), name=section.figures, format=["png", "svg"]),
+            figure_files(modules, "png", "svg", "pdf"),
         log:
-            at(f"logs/draw_{section.id}.log"),
+            at(f"logs/draw_{analysis}.log"),
         localrule: True
         conda:
             ENVIRONMENT
         params:
-            step="pipeline.figure_step:draw_section",
-            module=FIGURES[section.figures[0]],
+            step="pipeline.figure_step:draw_figures",
+            modules=modules,
             simulated=study.uses_examples,
             split=study.compares_models,
         script:
@@ -28,9 +31,9 @@ for section in (section for _, section in sections_of(study) if section.figures)
 rule write_report:
     input:
         **paths(report_files(study)),
-        figures=expand(at("figures/{name}.svg"), name=FIGURES),
+        figures=figure_files(figure_modules(study), "png", "svg"),
     output:
-        at("report.html"),
+        [at(name) for name in OUTPUTS],
     log:
         at("logs/write_report.log"),
     localrule: True

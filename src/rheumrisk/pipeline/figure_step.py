@@ -1,4 +1,4 @@
-"""The workflow's step that draws one section's figures."""
+"""The workflow's step that draws one analysis's figures."""
 
 from importlib import import_module
 
@@ -7,8 +7,11 @@ from rheumrisk.presentation.theme import draw_figure, save_figure
 from rheumrisk.report.data import report_data
 
 
-def draw_section(module: str, simulated: bool, split: bool, context: JobContext) -> None:
-    results, drawings = report_data(context.inputs, simulated, split), import_module(module)
+def draw_figures(
+    modules: dict[str, str], simulated: bool, split: bool, context: JobContext
+) -> None:
+    results = report_data(context.inputs, simulated, split)
     for path in context.outputs:
         if path.suffix == ".png":
-            save_figure(draw_figure(getattr(drawings, path.stem), results), path)
+            draw = getattr(import_module(modules[path.stem]), path.stem)
+            save_figure(draw_figure(draw, results), path)

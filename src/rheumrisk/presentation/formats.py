@@ -1,14 +1,23 @@
-"""Numbers as the report prints them. A value that does not exist is a dash."""
+"""Numbers as a journal prints them. A value that does not exist is a dash."""
 
 from typing import Any
 
 import pandas as pd
 
+from rheumrisk.presentation.printed import Number, Printed, named
+
 DASH = "–"
+MINUS = "\N{MINUS SIGN}"
+SMALLEST_P = 0.001
+# The ends of the names of columns that hold a model's estimates.
+_FITTED = ("ratio", "slope", "intercept", "estimate")
 
 
 def number(value: Any, digits: int = 3) -> str:
-    return DASH if pd.isna(value) else f"{value:z,.{digits}f}".replace("-", "\N{MINUS SIGN}")
+    if pd.isna(value):
+        return DASH
+    text = f"{value:z,.{digits}f}".replace("-", MINUS)
+    return Printed(Number(text, float(value), round(float(value), digits)))
 
 
 def count(value: Any) -> str:
@@ -16,25 +25,41 @@ def count(value: Any) -> str:
 
 
 def percent(value: Any, digits: int = 1) -> str:
-    return DASH if pd.isna(value) else number(100 * value, digits) + "%"
+    if pd.isna(value):
+        return DASH
+    text = f"{number(100 * value, digits)}%"
+    return Printed(Number(text, float(value), round(float(100 * value), digits) / 100))
 
 
-def span(low: Any, high: Any, digits: int = 3, style: Any = number) -> str:
+def coefficient(value: float) -> str:
+    """With enough digits to compute from."""
+    return Printed(Number(f"{value:z.8g}".replace("-", MINUS), float(value), float(value)))
+
+
+def span(low: Any, high: Any, digits: int = 3, style: Any = number, fitted: bool = False) -> str:
     if pd.isna(low) or pd.isna(high):
         return DASH
-    return f"{style(low, digits)}{' to ' if low < 0 else DASH}{style(high, digits)}"
+    return Printed(
+        named(style(low, digits), "low", fitted),
+        " to " if low < 0 else DASH,
+        named(style(high, digits), "high", fitted),
+    )
 
 
-def within(value: Any, low: Any, high: Any, digits: int = 3, style: Any = number) -> str:
-    ends = span(low, high, digits, style)
-    return f"{style(value, digits)}" + ("" if ends == DASH else f" ({ends})")
+def within(
+    value: Any, low: Any, high: Any, digits: int = 3, style: Any = number, fitted: bool = False
+) -> str:
+    """A value with its interval. A `fitted` one keeps all its digits in a workbook for sharing."""
+    middle, ends = named(style(value, digits), "", fitted), span(low, high, digits, style, fitted)
+    return middle if ends == DASH else Printed(middle, " (", ends, ")")
 
 
 def interval(row: Any, name: str, digits: int = 3, style: Any = number) -> str:
     """A row's column `name`, with `name_low` and `name_high` in brackets."""
     if row is None:
         return DASH
-    return within(row[name], row[f"{name}_low"], row[f"{name}_high"], digits, style)
+    ends = row[f"{name}_low"], row[f"{name}_high"]
+    return within(row[name], *ends, digits, style, name.endswith(_FITTED))
 
 
 def summary(row: Any) -> str:
@@ -42,15 +67,38 @@ def summary(row: Any) -> str:
     if pd.isna(row["mean"]):
         return DASH
     if row.get("rounded"):
-        return f"about {percent(row['mean'], 0)}"
+        return "about " + percent(row["mean"], 0)
     if row["kind"] == "number":
-        return f"{number(row['mean'], 1)} ({number(row['sd'], 1)})"
+        return mean_and_sd(row["mean"], row["sd"], 1)
     return percent(row["mean"])
 
 
+def mean_and_sd(mean: Any, sd: Any, digits: int) -> str:
+    return Printed(named(number(mean, digits), "mean"), " (", named(number(sd, digits), "SD"), ")")
+
+
 def p_value(value: Any) -> str:
-    return DASH if pd.isna(value) else "<0.0001" if value < 1e-4 else f"{value:.2g}"
+    """Three decimals under 0.1, so that 0.049 is not printed as 0.05, and two from there."""
+    if pd.isna(value):
+        return DASH
+    text = f"{value:.3f}" if value < 0.0995 else f"{value:.2f}"
+    text = f"<{SMALLEST_P}" if value < SMALLEST_P else ">0.99" if value > 0.99 else text
+    return Printed(Number(text, float(value), float(f"{value:.2g}")))
+
+
+def exact_p(value: Any) -> str:
+    """For many tests, where 0.0009 and 1e-12 are different findings."""
+    if pd.isna(value) or value >= SMALLEST_P:
+        return p_value(value)
+    text = f"{value:.1e}" if value > 1e-300 else "<1e-300"
+    return Printed(Number(text, float(value), float(f"{value:.2g}")))
 
 
 def share(row: Any, name: str) -> str:
     return interval(row, name, 1, percent)
+
+
+def listed(items: Any) -> str:
+    """Words joined as in a sentence: "a, b and c"."""
+    *first, last = list(map(str, items)) or [""]
+    return f"{', '.join(first)} and {last}" if first else last

@@ -19,6 +19,7 @@ from matplotlib.ticker import (
     NullLocator,
 )
 
+from rheumrisk.presentation.fonts import add_fallback_fonts
 from rheumrisk.presentation.results import ReportData
 
 BLUE, ORANGE, GREEN, RED, PURPLE, SKY, YELLOW = (
@@ -27,8 +28,8 @@ BLUE, ORANGE, GREEN, RED, PURPLE, SKY, YELLOW = (
 GREY, LIGHT = "#6B6B6B", "#D9D9D9"
 COLOURS = [BLUE, ORANGE, GREEN, RED, PURPLE, SKY, GREY, "black", YELLOW]
 GROUP_COLOURS = {"cases": RED, "controls": BLUE}
-# A journal's double column, in inches.
-WIDTH = 7.2
+# A journal's double and single columns, in inches.
+WIDTH, NARROW = 7.2, 3.5
 GUIDE: dict[str, Any] = {"color": GREY, "linewidth": 0.7, "linestyle": "--", "zorder": 1}
 
 _STYLE: dict[Any, Any] = {
@@ -36,6 +37,8 @@ _STYLE: dict[Any, Any] = {
     "axes.titlesize": 9,
     "axes.titleweight": "bold",
     "axes.titlelocation": "left",
+    # A title that may move is measured against its axes again at every drawing.
+    "axes.titley": 1.0,
     "axes.spines.top": False,
     "axes.spines.right": False,
     "axes.linewidth": 0.6,
@@ -43,6 +46,8 @@ _STYLE: dict[Any, Any] = {
     "lines.linewidth": 1.3,
     "lines.markersize": 4,
     "savefig.dpi": 300,
+    "figure.autolayout": False,
+    "figure.constrained_layout.use": False,
     # Users' labels are text, even with a dollar sign in them.
     "text.parse_math": False,
     # The same figure gives the same file.
@@ -56,15 +61,20 @@ def draw_figure(draw: Callable[[ReportData], Figure], results: ReportData) -> Fi
         figure = draw(results)
         if results.simulated:
             figure.suptitle("SIMULATED DATA", x=0.995, ha="right", color=RED, weight="bold")
+        add_fallback_fonts(figure)
     return figure
 
 
 def save_figure(figure: Figure, png: Path) -> None:
-    """Save it as PNG, and beside that as SVG."""
+    """Save it as PNG, and beside that as SVG and PDF."""
     with mpl.rc_context(_STYLE):
+        # With a layout engine, every `savefig` would lay the figure out and draw it twice.
+        if engine := figure.get_layout_engine():
+            engine.execute(figure)
+        figure.set_layout_engine(None)
         figure.savefig(png, pil_kwargs={"compress_level": 3})
-        figure.set_layout_engine("none")
         figure.savefig(png.with_suffix(".svg"), metadata={"Date": None, "Creator": None})
+        figure.savefig(png.with_suffix(".pdf"), metadata={"CreationDate": None})
 
 
 def canvas(height: float, width: float = WIDTH) -> Figure:

@@ -1,1 +1,1 @@
-"""Figures and the HTML report, drawn from finished tables. Nothing is fitted here."""
+"""The page, the workbook and the manuscript, all made from the same sections. Nothing is fitted here."""

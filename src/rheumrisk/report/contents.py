@@ -4,6 +4,9 @@ from rheumrisk.analyses import analyses_of, model_files
 from rheumrisk.analyses.declaration import Section
 from rheumrisk.study import Study
 
+PAGE, WORKBOOK = "report.html", "tables.xlsx"
+MANUSCRIPT, CHECKLISTS = "manuscript.docx", "checklists.docx"
+OUTPUTS = [PAGE, WORKBOOK, MANUSCRIPT, CHECKLISTS]
 # Every section of a cohort's report may read these, the people only to apply the small-cell rule.
 COHORT_FILES = {
     "description": "cohort/description.json",
@@ -31,9 +34,15 @@ def report_files(study: Study) -> dict[str, str]:
     files = {"files": "data/files.tsv"} if study.data else {}
     for _, section in sections_of(study):
         files |= section_files(study, section)
-    for analysis, path in model_files(study).items():
-        files["model" if path == "model.json" else f"{analysis}_model"] = path
-    return files
+    return files | model_names(study)
+
+
+def model_names(study: Study) -> dict[str, str]:
+    """The path of each saved model, by its name among the results."""
+    return {
+        "model" if path == "model.json" else f"{analysis}_model": path
+        for analysis, path in model_files(study).items()
+    }
 
 
 def figure_modules(study: Study) -> dict[str, str]:
@@ -43,3 +52,15 @@ def figure_modules(study: Study) -> dict[str, str]:
         for name, section in sections_of(study)
         for figure in section.figures
     }
+
+
+def drawing_jobs(study: Study) -> dict[str, tuple[dict[str, str], dict[str, str]]]:
+    """For each analysis that has figures: the files that they read, and each one's module."""
+    modules = figure_modules(study)
+    jobs: dict[str, tuple[dict[str, str], dict[str, str]]] = {}
+    for name, section in sections_of(study):
+        if section.figures:
+            files, figures = jobs.setdefault(name, ({}, {}))
+            files |= section_files(study, section)
+            figures |= {figure: modules[figure] for figure in section.figures}
+    return jobs

@@ -1,98 +1,48 @@
 """The report: one HTML file that needs nothing else."""
 
 import base64
-import platform
-from importlib import import_module, metadata
-from importlib.util import find_spec
+import re
+from collections.abc import Iterable
 from pathlib import Path
 
-import jinja2
-import pandas as pd
-import yaml
+from lxml.html import HtmlElement
 
-from rheumrisk.addresses import without_password
-from rheumrisk.analyses import analyses_of
-from rheumrisk.models.registry import model_labels
-from rheumrisk.nhanes.planted import PLANTED
-from rheumrisk.presentation import formats, verdicts
-from rheumrisk.presentation.results import SAMPLE_LABELS, ReportData
-from rheumrisk.report.calculator import calculator_values
-from rheumrisk.report.contents import sections_of
+from rheumrisk.presentation.results import ReportData
+from rheumrisk.report.document import Document
+from rheumrisk.report.environment import template_environment
+from rheumrisk.report.manuscript import draft_checklists, draft_manuscript
+from rheumrisk.report.markup import inner_html
 from rheumrisk.study import Study
-from rheumrisk.variables import Variable
 
-FILTERS = ["number", "count", "percent", "interval", "summary", "p_value", "share", "within"]
-PACKAGES = [
-    "rheumrisk", "snakemake", "numpy", "pandas", "scipy", "numba", "scikit-learn", "glum",
-    "pyreadstat", "pystan", "httpstan", "arviz", "mpi4py", "matplotlib",
-]  # fmt: skip
+__all__ = ["render_page", "render_report", "template_environment"]
 
-
-def template_environment() -> jinja2.Environment:
-    environment = jinja2.Environment(
-        loader=jinja2.ChoiceLoader(
-            [
-                jinja2.PackageLoader("rheumrisk.report"),
-                jinja2.PackageLoader("rheumrisk", "analyses"),
-            ]
-        ),
-        autoescape=True,
-        undefined=jinja2.StrictUndefined,
-    )
-    environment.filters |= {name: getattr(formats, name) for name in FILTERS}
-    environment.filters["records"] = lambda table: table.to_dict("records")
-    environment.tests["blank"] = pd.isna
-    return environment
+PIXELS_IN_A_POINT = 96 / 72
+_PICTURE = re.compile(r'<img data-figure="(\w+)"')
+_LEADING_VALUE = re.compile(r'<td>(<strong>)?<data value="([^"]+)"[^>]*>')
+# What only the workbook and the checklists read.
+_MARKERS = re.compile(r'</?data\b[^>]*>|<span data-(?:items|guideline)="[^"]*"></span>')
 
 
-def render_report(study: Study, results: ReportData, figures: list[str]) -> str:
+def render_report(study: Study, results: ReportData, figures: Iterable[str | Path]) -> str:
+    """The page alone."""
+    document = Document(study, results)
+    return render_page(document, draft_checklists(document, draft_manuscript(document)), figures)
+
+
+def render_page(document: Document, checklists: HtmlElement, figures: Iterable[str | Path]) -> str:
+    """`figures` are the paths of the SVG files."""
     pictures = {Path(path).stem: Path(path) for path in figures}
-
-    def picture(name: str) -> str:
-        return "data:image/svg+xml;base64," + base64.b64encode(pictures[name].read_bytes()).decode()
-
-    environment = template_environment()
-    settings = yaml.safe_dump(
-        study.model_dump(mode="json", exclude_none=True), sort_keys=False, default_flow_style=None
-    )
-    environment.globals |= {
-        "study": study,
-        "results": results,
-        "about": results.description if "description" in results else None,
-        "picture": picture,
-        "span": formats.span,
-        "models": model_labels(),
-        "analyses": list(analyses_of(study)),
-        "sections": sections_of(study),
-        "samples": SAMPLE_LABELS,
-        "calculator": calculator_values(results.record("model")) if "model" in results else None,
-        "tolerated": verdicts.TOLERATED,
-        "unsaved": _unsaved(results) if "model" in results and results.withholds else [],
-        "planted": PLANTED,
-        "settings": without_password(settings),
-        "versions": _versions(),
-    }
-    for name in analyses_of(study):
-        if find_spec(module := f"rheumrisk.analyses.{name}.report"):
-            environment.globals |= import_module(module).template_values(study, results)
-    return environment.get_template("report.html").render()
+    page = document.render("report.html", checklists=inner_html(checklists))
+    # A cell that starts with a number is sorted by it.
+    page = _MARKERS.sub("", _LEADING_VALUE.sub(r'<td data-value="\2">\1', page))
+    return _PICTURE.sub(lambda found: f"{found[0]} {_source(pictures[found[1]])}", page)
 
 
-def _versions() -> dict[str, str]:
-    installed = {each.name.lower(): each.version for each in metadata.distributions()}
-    found = {name: installed[name] for name in PACKAGES if name in installed}
-    return found | {"Python": platform.python_version()}
-
-
-def _saved_variables(results: ReportData) -> list[Variable]:
-    return [Variable.model_validate(each) for each in results.record("model")["basis"]["variables"]]
-
-
-def _unsaved(results: ReportData) -> list[str]:
-    """The predictors that the small-cell rule kept out of the saved model, wholly or in part."""
-    saved = {each.name: each for each in _saved_variables(results)}
-    return [
-        f"{each.label} (some levels)" if each.name in saved else each.label
-        for each in results.description.predictors
-        if each.name not in saved or saved[each.name].levels != each.levels
-    ]
+def _source(path: Path) -> str:
+    """An image's attributes. It is never drawn smaller than its real size, so that it can be read."""
+    svg = re.sub(rb"\s*\n\s*", b" ", path.read_bytes())
+    # A hundredth of a point is finer than any screen or printer.
+    svg = re.sub(rb' d="[^"]*"', lambda found: re.sub(rb"(\.\d\d)\d+", rb"\1", found[0]), svg)
+    points = re.search(rb'width="([\d.]+)pt"', svg)
+    size = f'style="--width: {float(points[1]) * PIXELS_IN_A_POINT:.0f}px" ' if points else ""
+    return f'{size}src="data:image/svg+xml;base64,{base64.b64encode(svg).decode()}"'

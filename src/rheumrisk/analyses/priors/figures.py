@@ -59,7 +59,7 @@ def prior_sweep(results: ReportData) -> Figure:
 
 def prior_importances(results: ReportData) -> Figure:
     table = results["prior_importances"].nlargest(20, "importance")
-    figure = theme.canvas(0.8 + 0.22 * len(table), width=3.8)
+    figure = theme.canvas(0.8 + 0.22 * len(table), width=theme.NARROW)
     axes = figure.add_subplot(xlabel="Share of the fall in Gini impurity")
     axes.barh(theme.name_rows(axes, list(table.label)), table.importance, 0.6, color=theme.BLUE)
     return figure

@@ -83,7 +83,7 @@ def marginal_effects(results: ReportData) -> Figure:
 
 def precision(results: ReportData) -> Figure:
     table = results["precision"]
-    figure = theme.canvas(3.4, width=3.8)
+    figure = theme.canvas(3.4, width=theme.NARROW)
     axes = figure.add_subplot(aspect=1)
     for order, colour, marker in zip(
         (3, 2, 1), (theme.SKY, theme.ORANGE, "black"), "os^", strict=True

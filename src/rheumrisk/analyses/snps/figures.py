@@ -51,7 +51,7 @@ def snp_forests(results: ReportData) -> Figure:
 
 
 def snp_subgroups(results: ReportData) -> Figure:
-    figure = theme.canvas(3.4, width=3.8)
+    figure = theme.canvas(3.4, width=theme.NARROW)
     axes = figure.add_subplot(xlabel="First MDS axis", ylabel="Second MDS axis")
     groups = results["snp_subgroup_members"].groupby("subgroup")
     for (number, members), colour, marker in zip(groups, theme.COLOURS, "os", strict=False):
