@@ -99,5 +99,5 @@ def test_a_study_with_no_predictors_is_described(tmp_path):
     cases, north = people.ill.eq("yes").sum(), people.query("site == 'North'").ill.dropna()
     assert f"390 people from cohort.csv: {cases} cases" in text
     assert f"North {len(north)} {north.eq('yes').sum()} {north.eq('yes').mean():.1%}" in text
-    assert "Table 1" not in text
+    assert "(SD)" not in text
     assert f"{cases} cases, {390 - cases} controls" in words_in(draw_figure(figures.flow, results))
