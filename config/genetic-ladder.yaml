@@ -5,6 +5,8 @@ data:
   table: simulated:first.csv
   external: simulated:second.csv
   id: id
+  columns:
+    ill: {label: an invented disease}
 outcome: ill
 case_control: {prevalence: 0.02} # without it, predictions are relative odds
 scores:

@@ -1,7 +1,7 @@
 # G-PROB (Knevel et al. 2020) on SIMULATED patients, with INVENTED diseases and weights.
 results: results/gprob
 gprob:
-  ancestry: no real
+  ancestry: simulated # whom the weights come from, such as European
   shrinkage: 0.5
   diseases:
     alpha: {score: {weights: "simulated:panel.csv", column: alpha}, female_to_male: 3}

@@ -4,6 +4,9 @@ data:
   table: simulated:families.csv
   id: id
   cluster: family
+  columns:
+    ill: {label: an invented disease}
+    female: {label: Female}
 outcome: ill
 predictors: [female] # the covariates of the association tests
 models: []

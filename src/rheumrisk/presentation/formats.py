@@ -5,6 +5,7 @@ from typing import Any
 import pandas as pd
 
 from rheumrisk.presentation.printed import Number, Printed, named
+from rheumrisk.variables import UNITS_IN_A_YEAR
 
 DASH = "–"
 MINUS = "\N{MINUS SIGN}"
@@ -96,6 +97,14 @@ def exact_p(value: Any) -> str:
 
 def share(row: Any, name: str) -> str:
     return interval(row, name, 1, percent)
+
+
+def amount(value: float, unit: object) -> str:
+    """A number with its unit, if it has one: "10 mg/day", "1 year"."""
+    words = unit if isinstance(unit, str) else ""
+    if value == 1 and words in UNITS_IN_A_YEAR:
+        words = words.removesuffix("s")
+    return f"{value:g} {words}".strip()
 
 
 def listed(items: Any) -> str:

@@ -7,6 +7,7 @@ import pandas as pd
 from matplotlib.figure import Figure
 
 from rheumrisk.presentation import theme
+from rheumrisk.presentation.formats import amount
 from rheumrisk.presentation.results import ReportData
 
 CURVES = {
@@ -68,4 +69,4 @@ def prior_importances(results: ReportData) -> Figure:
 def _step(check: pd.Series) -> str:
     if check.kind != "number":
         return ""
-    return theme.with_unit(f" per {check.per_units:g}", check.unit)
+    return f" per {amount(check.per_units, check.unit)}"

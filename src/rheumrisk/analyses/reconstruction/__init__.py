@@ -37,7 +37,9 @@ def _sections(study: Study) -> list[Section]:
     figures = ["reconstruction", "marginal_effects", "precision"]
     figures += ["profiles", "weak_predictors"] if study.terms.order > 1 else []
     sections = [
-        Section("search", "Search", search_files, ["search"], "search_figure", appendix=True),
+        Section(
+            "search", "Genetic algorithm", search_files, ["search"], "search_figure", appendix=True
+        ),
         Section(
             "reconstruction",
             "Reconstruction",
@@ -47,7 +49,9 @@ def _sections(study: Study) -> list[Section]:
         ),
     ]
     return sections + (
-        [Section("paper", "Beside the paper", appendix=True)] if repeats_the_paper(study) else []
+        [Section("paper", "Beside Lufkin et al.", appendix=True)]
+        if repeats_the_paper(study)
+        else []
     )
 
 

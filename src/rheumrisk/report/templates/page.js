@@ -4,6 +4,8 @@ for (const exhibit of document.querySelectorAll("figure[data-kind]")) {
   const isTable = exhibit.dataset.kind === "Table";
   tools.append(...(isTable ? tableTools(exhibit, status) : []), ...exportButtons(exhibit, status), status);
   exhibit.querySelector("figcaption").after(tools);
+  const frame = exhibit.querySelector(".scroll");
+  new ResizeObserver(() => exhibit.classList.toggle("overflows", frame.scrollWidth > frame.clientWidth + 1)).observe(frame);
 }
 
 function unfold(id) {

@@ -2,6 +2,8 @@
 const SEARCHED_FROM = 12, SCROLLED_FROM = 40, LONG_NAME = 18;
 // The width of A4 inside the margins, in CSS pixels.
 const PRINTED_WIDTH = 680;
+// A table is shrunk this far for printing before its numbers may wrap.
+const SMALLEST_FIT = 0.82;
 
 const made = (tag, properties) => Object.assign(document.createElement(tag), properties);
 const textOf = element => element.textContent.replace(/[ \t\r\n]+/g, " ").replace(/^ | $/g, "");
@@ -74,9 +76,22 @@ function makeSortable(table, rows) {
   });
 }
 
+// Numbers stay on one line and to the right. A column of phrases may wrap, and reads from the left.
+function wrapWords(table, rows) {
+  [...table.tHead.rows[0].cells].forEach((heading, column) => {
+    const cells = rows.map(row => row.cells[column]).filter(Boolean);
+    const isPhrase = cell => textOf(cell).length > LONG_NAME && /\p{L}{3}/u.test(textOf(cell));
+    if (column > 0 && cells.some(cell => isPhrase(cell) || cell.matches(".text")) && !cells.some(cell => "value" in cell.dataset)) {
+      for (const cell of [heading, ...cells]) cell.classList.add("text");
+    }
+  });
+}
+
 function tableTools(exhibit, status) {
   const table = exhibit.querySelector("table"), rows = [...table.tBodies[0].rows];
   exhibit.classList.toggle("long", rows.length >= SCROLLED_FROM);
+  exhibit.classList.toggle("tall", rows.length >= SEARCHED_FROM);
+  wrapWords(table, rows.filter(row => !isHeading(row)));
   exhibit.classList.toggle("long-names", rows.some(row => !isHeading(row) && textOf(row.cells[0]).length > LONG_NAME));
   // An indented row means nothing away from the row above it.
   if (rows.length > 2 && !rows.some(isIndented)) makeSortable(table, rows);
@@ -85,7 +100,10 @@ function tableTools(exhibit, status) {
 
 function fitTablesToPaper() {
   document.body.classList.add("measuring");
-  const widths = [...document.querySelectorAll("figure table")].map(table => [table, table.offsetWidth]);
+  const tables = [...document.querySelectorAll("figure table")];
+  const fit = table => Math.min(1, PRINTED_WIDTH / table.offsetWidth);
+  for (const table of tables.filter(each => fit(each) < SMALLEST_FIT)) table.classList.add("wrapped");
+  const fits = tables.map(fit);
   document.body.classList.remove("measuring");
-  for (const [table, width] of widths) table.style.setProperty("--fit", Math.min(1, PRINTED_WIDTH / width));
+  tables.forEach((table, index) => table.style.setProperty("--fit", fits[index]));
 }

@@ -10,11 +10,12 @@ from docx.oxml.ns import nsdecls
 from rheumrisk.report.exhibits import Row, Table
 
 FONT_POINTS = 9.0
-SMALLEST_POINTS = 7.5
-# Widths are in ems. A character of Times is at most about half of one, and a cell has margins.
-CHARACTER, MARGINS = 0.52, 1.1
+SMALLEST_POINTS = 7.0
+# In ems: a cell's margins, a usual character, and a wide one. These allow for a reader who lacks
+# Times New Roman, and sees a wider font.
+MARGINS, CHARACTER, WIDE_CHARACTER = 1.0, 0.6, 0.7
 # A longer text may wrap even where there is room, and a longer word may be broken.
-LONGEST_LINE, LONGEST_WORD = 48, 24
+LONGEST_LINE, LONGEST_WORD = 48, 20
 TWIPS_IN_A_POINT = 20
 _RULE = 'w:val="single" w:sz="6" w:space="0" w:color="000000"'
 
@@ -33,18 +34,19 @@ class Columns:
         for row in table.rows:
             for column, cell in enumerate([] if row.is_heading else row.cells):
                 # A sentence with a word on each line could not be read.
-                fair = min(_length(cell.text), LONGEST_LINE) / 3
+                fair = min(_length(cell.text), LONGEST_LINE) / 4
                 least[column] = max(least[column], _longest_word(cell.text), fair)
                 wanted[column] = max(wanted[column], min(_length(cell.text), LONGEST_LINE))
-        ems = [[CHARACTER * each + MARGINS for each in widths] for widths in (least, wanted)]
-        return cls(*ems)
+        least = [WIDE_CHARACTER * each + MARGINS for each in least]
+        wanted = [max(ems, CHARACTER * n + MARGINS) for ems, n in zip(least, wanted, strict=True)]
+        return cls(least, wanted)
 
     def fit(self, points: float) -> bool:
         return sum(self.least) * SMALLEST_POINTS <= points
 
     def font_points(self, points: float) -> float:
         """The largest size, in Word's steps of a half, at which few cells wrap and no word breaks."""
-        roomy = max(SMALLEST_POINTS, points / sum(self.wanted))
+        roomy = max(SMALLEST_POINTS + 1, points / sum(self.wanted))
         return int(2 * min(FONT_POINTS, roomy, points / sum(self.least))) / 2
 
     def widths(self, points: float) -> list[float]:

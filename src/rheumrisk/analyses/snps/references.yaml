@@ -1,0 +1,1 @@
+sun2007: "Sun YV, Cai Z, Desai K, et al. Classification of rheumatoid arthritis status with candidate gene and genome-wide single-nucleotide polymorphisms using random forests. BMC Proc 2007;1(Suppl 1):S62."
