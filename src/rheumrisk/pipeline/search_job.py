@@ -16,10 +16,10 @@ from rheumrisk.processes import follow_parent
 from rheumrisk.progress import Progress
 from rheumrisk.records import Record
 from rheumrisk.search.checkpoint import Checkpoint, fingerprint
-from rheumrisk.search.fitness_choice import fitness_of
+from rheumrisk.search.fitness_choice import SearchProblem, problem_of
 from rheumrisk.search.genetic import ChunkScorer, SearchState, evolve, one_by_one
 from rheumrisk.search.outcome import SearchOutcome
-from rheumrisk.search.specification import SearchSpecification
+from rheumrisk.search.specification import FixedSizeSpecification, SearchSpecification
 
 SECONDS_BETWEEN_SAVES = 2.0
 
@@ -27,7 +27,7 @@ log = logging.getLogger("rheumrisk.search")
 
 
 class SearchJob(Record):
-    specification: SearchSpecification
+    specification: FixedSizeSpecification | SearchSpecification
     until: int
     ranks: int
     components: Path
@@ -44,7 +44,10 @@ def checkpoint_of(
 
 
 def search_generations(
-    specification: SearchSpecification, generation: int, components: Path, context: JobContext
+    specification: FixedSizeSpecification | SearchSpecification,
+    generation: int,
+    components: Path,
+    context: JobContext,
 ) -> None:
     """The workflow's step. How many ranks there are, and how they start, are the job's resources."""
     task = SearchJob(
@@ -61,9 +64,8 @@ def search_generations(
 def run_search_job(task: SearchJob, launcher: str = LOCAL_LAUNCHER) -> None:
     """Continue the search to `task.until`: here for one rank, and otherwise through the launcher."""
     if task.ranks == 1:
-        data = dict(np.load(task.components))
-        fitness = fitness_of(task.specification, data, task.specification.algorithm.fitness)
-        _continue(task, data, one_by_one(fitness), fitness.chunk_size)
+        problem = problem_of(task.specification, dict(np.load(task.components)))
+        _continue(task, problem, one_by_one(problem.fitness))
         return
     rank = [sys.executable, "-m", __name__, task.model_dump_json()]
     if not run_ranks(rank, task.ranks, launcher) or not task.output.exists():
@@ -73,19 +75,17 @@ def run_search_job(task: SearchJob, launcher: str = LOCAL_LAUNCHER) -> None:
         )
 
 
-def _continue(
-    task: SearchJob, data: dict[str, np.ndarray], score: ChunkScorer, chunk_size: int
-) -> None:
-    specification = task.specification
+def _continue(task: SearchJob, problem: SearchProblem, score: ChunkScorer) -> None:
+    specification, (data, fitness, repair) = task.specification, problem
     checkpoint = checkpoint_of(specification, task.components, data)
     if state := checkpoint.load():
         log.info("Continuing the search after generation %d.", len(state.history))
     else:
         state = SearchState.start(
-            data["x_train"].shape[1], specification.algorithm, specification.seed
+            fitness.columns, specification.algorithm, specification.seed, repair
         )
     progress, saved_at = Progress(), time.monotonic()
-    for _ in evolve(state, specification.algorithm, task.until, score, chunk_size):
+    for _ in evolve(state, specification.algorithm, task.until, score, fitness.chunk_size, repair):
         if time.monotonic() - saved_at >= SECONDS_BETWEEN_SAVES:
             stop_if_replaced()
             checkpoint.save(state)
@@ -102,13 +102,12 @@ def _run_as_rank(task: SearchJob) -> None:
     follow_parent()
     try:
         with job(task.log, announce=False):
-            data = dict(np.load(task.components))
-            fitness = fitness_of(task.specification, data, task.specification.algorithm.fitness)
+            problem = problem_of(task.specification, dict(np.load(task.components)))
             from rheumrisk.search.ranks import shared_scoring
 
-            with shared_scoring(fitness, task.ranks) as score:
+            with shared_scoring(problem.fitness, task.ranks) as score:
                 if score:
-                    _continue(task, data, score, fitness.chunk_size)
+                    _continue(task, problem, score)
     except SystemExit:
         # A rank that simply left would keep the others waiting for ever.
         from rheumrisk.search.ranks import abort

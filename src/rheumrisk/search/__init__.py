@@ -1,4 +1,4 @@
-"""The genetic search for a subset of components."""
+"""The genetic search for a subset of components, or of predictors."""
 
 import lazy_loader
 

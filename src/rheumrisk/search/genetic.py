@@ -7,7 +7,7 @@ from typing import NamedTuple, Self
 import numpy as np
 
 from rheumrisk.arrays import Booleans, Floats
-from rheumrisk.search.operators import first_generation, next_generation
+from rheumrisk.search.operators import Repair, allow_any, first_generation, next_generation
 from rheumrisk.search.settings import GaSettings
 
 # Scores chunks in any order, and gives back each one with its scores.
@@ -33,8 +33,11 @@ class SearchState:
     memory: dict[bytes, ScoredSubset] = field(default_factory=dict)
 
     @classmethod
-    def start(cls, columns: int, genetics: GaSettings, seed: int) -> Self:
-        return cls(seed, first_generation(columns, genetics, np.random.default_rng([seed, 0])))
+    def start(
+        cls, columns: int, genetics: GaSettings, seed: int, repair: Repair = allow_any
+    ) -> Self:
+        random = np.random.default_rng([seed, 0])
+        return cls(seed, first_generation(columns, genetics, random, repair))
 
     def known_at(self, generation: int) -> dict[bytes, ScoredSubset]:
         return {key: each for key, each in self.memory.items() if each.generation <= generation}
@@ -59,7 +62,12 @@ def one_by_one(fitness: Callable[[Booleans], Floats]) -> ChunkScorer:
 
 
 def evolve(
-    state: SearchState, genetics: GaSettings, until: int, score: ChunkScorer, chunk_size: int
+    state: SearchState,
+    genetics: GaSettings,
+    until: int,
+    score: ChunkScorer,
+    chunk_size: int,
+    repair: Repair = allow_any,
 ) -> Iterator[None]:
     """Advance `state` to the end of generation `until`, pausing wherever it can be saved."""
     while (generation := len(state.history) + 1) <= until:
@@ -70,7 +78,7 @@ def evolve(
             yield
         scores = np.array([state.memory[key].score for key in keys])
         random = np.random.default_rng([state.seed, generation])
-        state.population = next_generation(state.population, scores, genetics, random)
+        state.population = next_generation(state.population, scores, genetics, random, repair)
         state.history.append((float(scores.max()), float(scores.mean()), float(np.median(scores))))
         yield
 

@@ -1,27 +1,43 @@
 """The genetic operators of Lufkin et al. (2021). A subset is a row of booleans."""
 
+from collections.abc import Callable
+
 import numpy as np
 
 from rheumrisk.arrays import Booleans, Floats, Integers
 from rheumrisk.search.settings import GaSettings
 
+# Turns any subsets into ones that the search allows.
+type Repair = Callable[[Booleans, np.random.Generator], Booleans]
 
-def first_generation(columns: int, genetics: GaSettings, random: np.random.Generator) -> Booleans:
+
+def allow_any(masks: Booleans, random: np.random.Generator) -> Booleans:
+    return masks
+
+
+def first_generation(
+    columns: int, genetics: GaSettings, random: np.random.Generator, repair: Repair = allow_any
+) -> Booleans:
     """Random subsets that all have the leading columns, which are at most half of them."""
     population = random.random((genetics.population, columns)) < 0.5
     population[:, : min(genetics.leading, columns // 2)] = True
-    return population
+    return repair(population, random)
 
 
 def next_generation(
-    population: Booleans, scores: Floats, genetics: GaSettings, random: np.random.Generator
+    population: Booleans,
+    scores: Floats,
+    genetics: GaSettings,
+    random: np.random.Generator,
+    repair: Repair = allow_any,
 ) -> Booleans:
     elites = distinct_best(population, scores, int(np.ceil(genetics.elites * len(population))))
     parents = rank_selection(
         scores, len(population) - len(elites), genetics.selection_pressure, random
     )
     children = one_point_crossover(population[parents], genetics.crossover, random)
-    return np.vstack([population[elites], flip_one_bit(children, genetics.mutation, random)])
+    children = repair(flip_one_bit(children, genetics.mutation, random), random)
+    return np.vstack([population[elites], children])
 
 
 def distinct_best(population: Booleans, scores: Floats, count: int) -> list[int]:

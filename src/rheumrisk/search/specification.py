@@ -26,3 +26,11 @@ class SearchSpecification(Record):
     @property
     def fingerprint_text(self) -> str:
         return self.model_dump_json(by_alias=True)
+
+
+class FixedSizeSpecification(SearchSpecification):
+    """A search for the best `size` groups of coefficients. Its data are a `QuadraticFitness`'s
+    arrays, with the `needs` and `always` of a `FixedSize`.
+    """
+
+    size: int
