@@ -23,6 +23,7 @@ set-threads:
   shrink_interactions: 2
   fit_model: 2
   fit_ladder_model: 2
+  save_form: 2
   fit_priors: 2
   grow_forests: 2
 
@@ -37,3 +38,5 @@ set-resources:
   search_generations:
     mem_mb_per_cpu: attempt * (800 + 8 * input.size_mb)
     # Its runtime comes from the rule, which knows the population and the fitness.
+  search_form:
+    mem_mb_per_cpu: attempt * (800 + 8 * input.size_mb)

@@ -10,6 +10,7 @@ RUN_STEP = f"{workflow.basedir}/workflow/scripts/run_step.py"
 LEADS_TO_THE_MODEL, TAKES_LONG = 2, 1
 FOLDS = study.partitions[1:]
 SEARCHING = study.searches
+SEARCH_RANKS = {"mpi": "ranks", "tasks": study.search.ranks} if study.search.ranks > 1 else {}
 SAMPLING_THREADS = study.posterior.chains if study.posterior.method == "stan" else 1
 
 

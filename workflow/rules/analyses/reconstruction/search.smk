@@ -39,7 +39,7 @@ rule search_generations:
         ENVIRONMENT
     threads: search.ranks
     resources:
-        **({"mpi": "ranks", "tasks": search.ranks} if search.ranks > 1 else {}),
+        **SEARCH_RANKS,
         cpus_per_task=1,
         runtime=lambda wildcards, input, attempt: attempt * search.minutes(input.size_mb),
     params:

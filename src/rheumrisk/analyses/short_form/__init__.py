@@ -1,0 +1,31 @@
+"""Short forms: the best model with only a few predictors, its calculator, and a points score."""
+
+from rheumrisk.analyses.declaration import Analysis, Section, tables
+from rheumrisk.analyses.short_form.settings import ShortForm, check
+from rheumrisk.study import Study
+
+TABLES = tables(
+    "short_form",
+    "short_form_validation",
+    "short_form_choices",
+    "short_form_points",
+    "short_form_risks",
+)
+FIGURES = ["short_form", "short_form_choices"]
+
+
+def form_files(study: Study) -> dict[str, str]:
+    """What each size gets. The report links to these, so they are made before it."""
+    return {
+        f"short_form_{size}_{name.replace('.', '_')}": f"short_form/{size}/{name}"
+        for size in study.section("short_form").sizes
+        for name in ("model.json", "points.html")
+    }
+
+
+ANALYSIS = Analysis(
+    lambda study: [Section("short_form", "Short forms", TABLES | form_files(study), FIGURES)],
+    ShortForm,
+    check=check,
+    outcome_types=("binary", "time_to_event"),
+)
