@@ -46,6 +46,8 @@ class Study(CohortDefinition):
     search: Search = Search()
     posterior: Sampler = Field(default_factory=Sampler)
     performance: Performance = Performance()
+    # Whether each `published` model is also updated for this study's people.
+    recalibrate: bool = False
 
     @model_validator(mode="before")
     @classmethod

@@ -1,13 +1,18 @@
 """A table's columns and a study's derived variables, read alike."""
 
+import logging
 from dataclasses import dataclass
 
 import pandas as pd
 
 from rheumrisk.cohort.settings import CohortDefinition, ColumnNotes, Data
 from rheumrisk.tables.cells import Cells
+from rheumrisk.tables.inference import amounts_note, infer_variable
+from rheumrisk.tables.rows import read_ids
 from rheumrisk.tables.table import Table
-from rheumrisk.variables import Wording
+from rheumrisk.variables import Variable, Wording
+
+log = logging.getLogger("rheumrisk")
 
 
 @dataclass(frozen=True)
@@ -41,6 +46,23 @@ def column_notes(data: Data, name: str) -> ColumnNotes:
 
 def column_cells(table: Table, name: str, data: Data) -> Cells:
     return Cells(table, table.header(name), column_notes(data, name).missing)
+
+
+def column_variable(table: Table, name: str, data: Data) -> Variable:
+    notes = column_notes(data, name)
+    cells = column_cells(table, name, data)
+    variable = infer_variable(cells, name, notes, notes.kind, notes.reference, data.smallest_cell)
+    if variable.kind == "factor" and not notes.kind and (note := amounts_note(cells)):
+        log.warning("'%s' is taken as %d categories. %s", name, len(variable.levels), note)
+    return variable
+
+
+def row_ids(table: Table, data: Data, external: bool) -> pd.Series:
+    """Each row's ID: the table's own, or else its position."""
+    if data.id:
+        return read_ids(table, data.id, unique=True)
+    rows = table.cells.index
+    return pd.Series([f"{'external-' * external}{n + 1}" for n in range(len(rows))], rows)
 
 
 def stacked(parts: list[pd.DataFrame], tables: list[TableColumns]) -> pd.DataFrame:

@@ -18,7 +18,13 @@ from rheumrisk.cohort.scope import with_scopes
 from rheumrisk.cohort.selection import Intake
 from rheumrisk.cohort.settings import CohortDefinition, Data
 from rheumrisk.cohort.subgroups import subgroup_of
-from rheumrisk.cohort.table_columns import TableColumns, column_cells, column_notes
+from rheumrisk.cohort.table_columns import (
+    TableColumns,
+    column_cells,
+    column_notes,
+    column_variable,
+    row_ids,
+)
 from rheumrisk.cohort.table_design import read_design
 from rheumrisk.cohort.table_follow_up import follow_up_outcome
 from rheumrisk.cohort.table_outcome import binary_outcome, continuous_outcome
@@ -28,7 +34,7 @@ from rheumrisk.formulas.dependencies import needed_for
 from rheumrisk.formulas.syntax import parse_formula
 from rheumrisk.tables.cells import Cells
 from rheumrisk.tables.extremes import extreme_value_note
-from rheumrisk.tables.inference import amounts_note, infer_variable, parse_column
+from rheumrisk.tables.inference import parse_column
 from rheumrisk.tables.reading import read_user_table
 from rheumrisk.tables.rows import read_ids
 from rheumrisk.tables.table import Table
@@ -65,7 +71,7 @@ def table_intake(
         )
     _check_formula_names(main, definition, columns)
     check_leakage([definition.outcome], definition.analysed, derived, lambda n: [main.header(n)])
-    known = with_derived((_variable(main, name, data) for name in columns), names, derived)
+    known = with_derived((column_variable(main, name, data) for name in columns), names, derived)
     variables = {name: known[cohort_name(name)] for name in names}
     scoped = with_scopes(list(variables.values()), _scopes(definition, variables))
     variables = dict(zip(names, scoped, strict=True))
@@ -165,7 +171,7 @@ def read_measures(data: Data, names: list[str]) -> pd.DataFrame:
     """More columns of the study's table, as numbers, by ID. A factor gives a column a level."""
     table = read_user_table(str(data.table), names, data.sheet, data.decimal)
     columns = {
-        name: parse_column(column_cells(table, name, data), _variable(table, name, data))
+        name: parse_column(column_cells(table, name, data), column_variable(table, name, data))
         for name in names
     }
     measures = pd.DataFrame(columns).set_axis(read_ids(table, str(data.id)))
@@ -182,15 +188,6 @@ def _with_scores(table: Table, data: Data, scores: pd.DataFrame) -> Table:
     for name in filter(table.find, joined):
         raise StudyError(f"scores.weights: {table.name} already has a column '{name}'.")
     return replace(table, cells=pd.concat([table.cells, joined], axis=1))
-
-
-def _variable(table: Table, name: str, data: Data) -> Variable:
-    notes = column_notes(data, name)
-    cells = column_cells(table, name, data)
-    variable = infer_variable(cells, name, notes, notes.kind, notes.reference, data.smallest_cell)
-    if variable.kind == "factor" and not notes.kind and (note := amounts_note(cells)):
-        log.warning("'%s' is taken as %d categories. %s", name, len(variable.levels), note)
-    return variable
 
 
 def _check_formula_names(table: Table, definition: CohortDefinition, columns: list[str]) -> None:
@@ -254,11 +251,7 @@ def _in_cohort_values(sampling: CaseControl, variables: dict[str, Variable]) -> 
 
 
 def _people(table: Table, data: Data, variables: list[Variable], external: bool) -> pd.DataFrame:
-    people = pd.DataFrame(index=table.cells.index)
-    if data.id:
-        people.insert(0, "id", read_ids(table, data.id, unique=True))
-    else:
-        people.insert(0, "id", [f"{'external-' * external}{n + 1}" for n in range(len(people))])
+    people = pd.DataFrame({"id": row_ids(table, data, external)})
     for variable in variables:
         cells = Cells(table, table.header(variable.header), variable.missing)
         has_limits = bool(column_notes(data, variable.header).limits)

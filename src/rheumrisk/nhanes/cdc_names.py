@@ -1,7 +1,7 @@
 """Define a variable from its codebook pages, or say why the user must define it."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
@@ -11,7 +11,7 @@ import pandas as pd
 
 from rheumrisk.errors import StudyError
 from rheumrisk.nhanes.blanks import in_target, skips, too_many_blanks
-from rheumrisk.nhanes.catalogue import Concept
+from rheumrisk.nhanes.catalogue import Coding, Concept
 from rheumrisk.nhanes.code_meanings import Meanings, comparable_unit, is_text, meanings_of, words
 from rheumrisk.nhanes.codebook import Code, Codebook, Entry
 from rheumrisk.nhanes.drafts import NeedsDefinitionError, as_yaml, with_changes
@@ -322,3 +322,10 @@ def _notes(found: dict[str, Occurrence]) -> list[str]:
         who = ", then ".join(covered)
         notes.append(f"It covers only {who}. Keep the study within them with `include`.")
     return list(dict.fromkeys(notes))
+
+
+def with_room_to_convert(concept: Concept, codings: Iterable[Coding]) -> Concept:
+    """A converted value is held within the range, so that must be wider than the raw values."""
+    if concept.range and any(each.bridge or each.correction for each in codings):
+        return concept.model_copy(update={"range": (0, 2 * concept.range[1])})
+    return concept

@@ -5,7 +5,7 @@ import pandas as pd
 from rheumrisk.errors import StudyError
 from rheumrisk.nhanes.blanks import in_target
 from rheumrisk.nhanes.catalogue import Catalogue, known_checksums
-from rheumrisk.nhanes.cdc_names import Occurrence, define
+from rheumrisk.nhanes.cdc_names import Occurrence, define, with_room_to_convert
 from rheumrisk.nhanes.drafts import NeedsDefinitionError
 from rheumrisk.nhanes.fetching import Fetched, fetch_all, recode_file
 from rheumrisk.nhanes.mortality import require_same_people
@@ -68,9 +68,7 @@ def _with_codebooks(plan: SurveyPlan, fetched: dict[str, Fetched]) -> Catalogue:
             refusals.append(str(refusal))
             continue
         codings = (plan.coding(name, cycle) for cycle in plan.cycles)
-        if (span := concepts[name].range) and any(c.bridge or c.correction for c in codings):
-            # A converted value is held within the range, so that must be wider than the raw values.
-            concepts[name] = concepts[name].model_copy(update={"range": (0, 2 * span[1])})
+        concepts[name] = with_room_to_convert(concepts[name], codings)
     if refusals:
         raise StudyError("\n\n".join(refusals))
     shared = {field: getattr(plan, field) for field in Catalogue.model_fields}

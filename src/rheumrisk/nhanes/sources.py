@@ -75,10 +75,14 @@ def _through_cache(wanted: Wanted, source: str) -> Transport:
 
 
 def obtain_codebook(name: str, first_year: int, source: str) -> Codebook:
-    """The codebook page that lies beside a file."""
+    return obtain_page(name, first_year, source)[1]
+
+
+def obtain_page(name: str, first_year: int, source: str) -> tuple[bytes, Codebook]:
+    """The codebook page that lies beside a file, uncompressed, and its entries."""
     if not is_remote(source):
         for path in files_in(source, [name], "htm"):
-            return _read_page(path.read_bytes(), path.name)[1]
+            return _read_page(path.read_bytes(), path.name)
         address = "/".join(_at_cdc(name, first_year, "htm"))
         raise StudyError(
             f"data.nhanes.source: '{source}' has no {name}.htm, the codebook page that a variable "
@@ -86,11 +90,11 @@ def obtain_codebook(name: str, first_year: int, source: str) -> Codebook:
         )
     cached = _cache() / source_key(source) / f"{name}.htm"
     with suppress(FileNotFoundError, BrokenPageError):
-        return parse_codebook(cached.read_bytes(), cached.name)
+        return _read_page(cached.read_bytes(), cached.name)
     content, page = _download(name, first_year, "htm", source, _read_page, BrokenPageError)
     write_atomically(cached, content)
     log.info("Downloaded the codebook of %s", name)
-    return page
+    return content, page
 
 
 def _read_page(content: bytes, name: str) -> tuple[bytes, Codebook]:
