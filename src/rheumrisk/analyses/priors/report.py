@@ -3,7 +3,7 @@
 from rheumrisk.features.encoding import first_order_columns
 from rheumrisk.presentation.results import ReportData
 from rheumrisk.study import Study
-from rheumrisk.tables.words import plain
+from rheumrisk.tables.table import plain
 from rheumrisk.variables import cohort_name
 
 
