@@ -3,6 +3,7 @@
 import re
 from dataclasses import replace
 
+import numpy as np
 import pandas as pd
 
 from rheumrisk.errors import StudyError
@@ -24,11 +25,13 @@ def without_margins(table: Table) -> Table:
 
 
 def _empty_rows(cells: pd.DataFrame) -> pd.Index:
-    for position in range(cells.shape[1]):
-        values = cells.iloc[:, position]
+    rows = np.arange(len(cells))
+    for _, column in cells.items():
+        values = column.iloc[rows]
         blank = values.str.strip() == "" if pd.api.types.infer_dtype(values) == "string" else False
-        cells = cells[values.isna() | blank]
-    return cells.index
+        if not len(rows := rows[values.isna() | blank]):
+            break
+    return cells.index[rows]
 
 
 def _without_import_ids(cells: pd.DataFrame) -> pd.DataFrame:

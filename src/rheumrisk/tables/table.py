@@ -76,7 +76,7 @@ def header_position(rows: Sequence[Sequence[object]], wanted: Iterable[str]) -> 
     """The row that names most of the wanted columns, or else the first full one; and how many it names."""
     names = set(map(plain_header, wanted))
     filled = [[cell for cell in row if pd.notna(cell) and str(cell).strip()] for row in rows]
-    named = [len(names & set(map(plain_header, row))) for row in filled]
+    named = [len(names & set(map(plain_header, set(row)))) for row in filled]
     if any(named):
         # A title may be one column's name, but the header is longer.
         position = max(range(len(rows)), key=lambda each: (named[each], len(filled[each]), -each))

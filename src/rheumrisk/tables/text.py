@@ -17,6 +17,9 @@ from rheumrisk.tables.size import expanded_bytes
 from rheumrisk.tables.table import HEADER_ROWS, Table, header_position
 
 SEPARATORS = "\t;,| "
+TOP_CHARACTERS = 2**22
+# While separators are tried, a whole row of a wide table passes for one cell.
+csv.field_size_limit(TOP_CHARACTERS)
 
 
 def read_text(path: Path) -> str:
@@ -30,13 +33,18 @@ def read_text(path: Path) -> str:
 
 
 def read_delimited(path: Path, wanted: Sequence[str]) -> Table:
-    text = read_text(path)
-    lines = list(islice(io.StringIO(text[: 2**22], newline=""), HEADER_ROWS))
+    return parse_delimited(path.name, read_text(path), wanted)
+
+
+def parse_delimited(name: str, text: str, wanted: Sequence[str], rows_left_out: int = 0) -> Table:
+    """`rows_left_out` is how many of the file's rows `text` lacks, just under its header."""
+    lines = list(islice(io.StringIO(text[:TOP_CHARACTERS], newline=""), HEADER_ROWS))
     if not any(map(str.strip, lines)):
-        raise StudyError(f"{path.name} is empty.")
+        raise StudyError(f"{name} is empty.")
     separator = max(SEPARATORS, key=lambda each: _fit(lines, each, wanted))
     rows = _split(lines, separator)
     position, _ = header_position(rows, wanted)
+    above = position + rows_left_out
     body = text[sum(map(len, lines[:position])) :]
     headers = next(csv.reader(lines[position:], delimiter=separator, skipinitialspace=True))
     faults: list[pyarrow.csv.InvalidRow] = []
@@ -60,16 +68,16 @@ def read_delimited(path: Path, wanted: Sequence[str]) -> Table:
         ).to_pandas()
     except pa.ArrowInvalid as error:
         if not faults:
-            raise StudyError(f"{path.name} cannot be read as a table: {error}") from None
+            raise StudyError(f"{name} cannot be read as a table: {error}") from None
         row = faults[-1]
         raise StudyError(
-            f"{path.name}, row {position + row.number}: '{row.text[:40]}' has {row.actual_columns} "
+            f"{name}, row {above + row.number}: '{row.text[:40]}' has {row.actual_columns} "
             f"cells, and the header has {row.expected_columns}. Mend or remove the row."
         ) from None
     blank_rows = np.array([row.number for row in faults], dtype=int)
-    cells.index = position + np.delete(np.arange(len(cells) + len(faults)) + 1, blank_rows - 1)
+    cells.index = above + np.delete(np.arange(len(cells) + len(faults)) + 1, blank_rows - 1)
     cells = cells.iloc[1:].set_axis([header.strip() for header in headers], axis=1)
-    return Table(path.name, cells, may_use_decimal_comma=separator == ";")
+    return Table(name, cells, may_use_decimal_comma=separator == ";")
 
 
 def _split(lines: list[str], separator: str) -> list[list[str]]:

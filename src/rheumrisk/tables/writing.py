@@ -22,7 +22,10 @@ def for_spreadsheets(table: pd.DataFrame) -> pd.DataFrame:
     """Booleans as true and false, and an apostrophe before text that could pass for a formula."""
     written = table.copy()
     for name, values in table.items():
-        if pd.api.types.infer_dtype(values) == "boolean":
+        if values.dtype == "category" and values.cat.categories.dtype == "str":
+            levels = _as_inert(values.cat.categories.to_series())
+            written[name] = values.cat.rename_categories(levels.tolist())
+        elif pd.api.types.infer_dtype(values) == "boolean":
             written[name] = values.map({True: "true", False: "false"})
         elif pd.api.types.infer_dtype(values) == "string":
             written[name] = _as_inert(values.astype(str))
@@ -59,26 +62,30 @@ def write_result(table: pd.DataFrame, path: Path | None) -> None:
         options = {"options": {"strings_to_formulas": False, "strings_to_urls": False}}
         table.to_excel(content, index=False, engine="xlsxwriter", engine_kwargs=options)
     else:
-        cells = for_spreadsheets(table)
-        text = [
-            cells.columns,
-            *(values for _, values in cells.select_dtypes(exclude="number").items()),
-        ]
-        quoting = (
-            "needed"
-            if any(each.astype(str).str.contains('[,"\t\r\n]').any() for each in text)
-            else "none"
-        )
-        options = pyarrow.csv.WriteOptions(
-            delimiter="," if extension == ".csv" else "\t",
-            quoting_style=quoting,
-            quoting_header=quoting,
-        )
-        pyarrow.csv.write_csv(pa.Table.from_pandas(cells, preserve_index=False), content, options)
+        content.write(as_delimited(table, extension))
     if path:
         write_atomically(path, content.getvalue())
     else:
         sys.stdout.buffer.write(content.getvalue())
+
+
+def as_delimited(table: pd.DataFrame, extension: str, header: bool = True) -> bytes:
+    """The text of a .csv or .tsv file. Text is quoted only if some of it needs to be."""
+    cells, content = for_spreadsheets(table), io.BytesIO()
+    text = [cells.columns] + [
+        values.cat.categories if values.dtype == "category" else values
+        for _, values in cells.select_dtypes(exclude="number").items()
+    ]
+    needs_quotes = any(each.astype(str).str.contains('[,"\t\r\n]').any() for each in text)
+    quoting = "needed" if needs_quotes else "none"
+    options = pyarrow.csv.WriteOptions(
+        include_header=header,
+        delimiter="," if extension == ".csv" else "\t",
+        quoting_style=quoting,
+        quoting_header=quoting,
+    )
+    pyarrow.csv.write_csv(pa.Table.from_pandas(cells, preserve_index=False), content, options)
+    return content.getvalue()
 
 
 def _is_same_file(first: Path, second: Path) -> bool:
@@ -86,5 +93,6 @@ def _is_same_file(first: Path, second: Path) -> bool:
 
 
 def _as_inert(text: pd.Series) -> pd.Series:
-    risky = text.str.match(FORMULA, na=False) & ~text.str.fullmatch(r"[+-]\d+\.?\d*", na=False)
-    return text.mask(risky, "'" + text) if risky.any() else text
+    if not (risky := text.str.match(FORMULA, na=False)).any():
+        return text
+    return text.mask(risky & ~text.str.fullmatch(r"[+-]\d+\.?\d*", na=False), "'" + text)
