@@ -99,7 +99,7 @@ def _write_values(sheet: Any, table: Table, styles: dict[str, Any]) -> None:
                 columns.setdefault((position, part), {})[number] = value
     in_order = sorted(columns, key=lambda key: key[0])
     for column, (position, part) in enumerate(in_order, len(table.headings) + 1):
-        heading = ": ".join(filter(None, [table.headings[position], part]))
+        heading = ": ".join(filter(None, [table.headings[position], part or "value"]))
         sheet.set_column(column, column, 15)
         sheet.write_string(HEADING_ROW, column, heading, styles["heading"])
         for number, value in columns[position, part].items():
