@@ -23,3 +23,19 @@ def followed_selection(folder, people, follow_up=None, data=None, **changes):
     follow_up = {"time": "years", "horizons": [5], "competing": ["other_death"]} | (follow_up or {})
     changes = {"outcome": "status", "follow_up": follow_up, "models": []} | changes
     return select_cohort(intake_of(write_csv(folder, people), data, **changes), seed=1)
+
+
+def followed_survey():
+    """The clinic with a survey's design, in which a `treatment` protects only for two years."""
+    people, random = followed_clinic(600), np.random.default_rng(5)
+    treated = random.random(600) < 0.5
+    spared = (
+        treated & (people.status == "relapse") & (people.years < 2) & (random.random(600) < 0.8)
+    )
+    return people.assign(
+        treatment=treated.astype(int),
+        years=people.years.mask(spared, people.years + 2).round(2),
+        w=random.uniform(1, 4, 600).round(1),
+        layer=np.arange(600) % 10,
+        unit=np.arange(600) % 40,
+    )

@@ -17,7 +17,7 @@ from rheumrisk.analyses.association import FIGURES, figures
 from rheumrisk.analyses.association.disagreements import disagrees
 from rheumrisk.analyses.association.settings import Association
 from rheumrisk.analyses.association.steps import association_tables
-from rheumrisk.analyses.description.odds_ratios import odds_ratios
+from rheumrisk.analyses.description.adjusted_effects import FirstOrderModel
 from rheumrisk.analyses.description.steps import describe_cohort, estimate_prevalence
 from rheumrisk.cohort.steps import select_table_cohort
 from rheumrisk.config import parse_study, read_settings
@@ -146,7 +146,12 @@ def test_settings_that_cannot_work_are_refused(tmp_path, association, message):
 
 def test_the_odds_ratio_tables_test_of_non_linearity_is_walds_test_of_a_natural_spline():
     people = simulated_study(0, gaps=False, extra=lambda people: 0.15 * people.age**2)
-    found = odds_ratios(people, ABOUT, 1000, Imputation()).set_index("term").nonlinearity_p
+    found = (
+        FirstOrderModel.of(people, ABOUT, 1000, Imputation())
+        .effects()
+        .set_index("term")
+        .nonlinearity_p
+    )
     x = dmatrix("exposure + marker + age + smoker + site", people, return_type="dataframe")
     for name in ("exposure", "marker", "age"):
         knots = choose_knots(people[name].to_numpy())

@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 from studies import clinic, settings_for, write_csv
 
-from rheumrisk.analyses.description import figures, prevalence_figure
+from rheumrisk.analyses.description import figures, has_prevalence, prevalence_figure
 from rheumrisk.analyses.description.steps import describe_cohort, estimate_prevalence
 from rheumrisk.cohort.steps import select_table_cohort
 from rheumrisk.config import parse_study
@@ -24,7 +24,7 @@ def described(folder, people, data=None, about=None, **changes):
     files = select_table_cohort(study.data, study.definition, None, False, 1)
     files["description"] = description = files["description"].model_copy(update=about)
     files |= describe_cohort(files["cohort"], files["eligible"], description, 2.5, Imputation())
-    if not study.case_control:
+    if has_prevalence(study):
         files |= estimate_prevalence(files["eligible"], description)
     paths = {name: folder / path.split("/")[-1] for name, path in report_files(study).items()}
     for name, path in paths.items():
@@ -101,3 +101,19 @@ def test_a_study_with_no_predictors_is_described(tmp_path):
     assert f"North {len(north)} {north.eq('yes').sum()} {north.eq('yes').mean():.1%}" in text
     assert "(SD)" not in text
     assert f"{cases} cases, {390 - cases} controls" in words_in(draw_figure(figures.flow, results))
+
+
+def test_table_1_has_counts_and_each_ratio_says_what_it_compares(tmp_path):
+    people = clinic().assign(health=np.arange(400) % 5 + 1)
+    columns = {"columns": {"health": {"unit": "1 excellent to 5 poor"}}}
+    text, _ = described(tmp_path, people, columns, predictors=["smoker", "site", "health"])
+    smokes = people.smoker[people.ill == "yes"] == "yes"
+    assert f"smoker {smokes.sum()} ({smokes.mean():.1%})" in text
+    assert "site: South vs North" in text
+    assert "smoker yes vs no" in text
+    assert "health per 1.41 points on the scale (1 excellent to 5 poor)" in text
+
+
+def test_the_caption_names_the_predictors_that_the_figure_has_no_room_for(tmp_path, monkeypatch):
+    monkeypatch.setattr(figures, "MOST_PANELS", 1)
+    assert "There is no room for bmi, which" in described(tmp_path, clinic())[0]

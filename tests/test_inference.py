@@ -11,7 +11,7 @@ import pytest
 from missing_values import ABOUT, MARKER_SD, VARIABLES, simulated_study
 from scipy import stats
 
-from rheumrisk.analyses.description.odds_ratios import odds_ratios
+from rheumrisk.analyses.description.adjusted_effects import FirstOrderModel
 from rheumrisk.analyses.description.population import weighted_characteristics
 from rheumrisk.analyses.interactions.detection import interaction_table
 from rheumrisk.analyses.ladder.nested_models import ladder_tables
@@ -62,7 +62,10 @@ def climb(people, rungs, imputations=5):
 
 
 def test_adjusted_odds_ratios_match_glm_and_svyglm(domain):
-    table, cohort = odds_ratios(domain, ABOUT, 1000, Imputation()), domain[domain.exclusion == ""]
+    table, cohort = (
+        FirstOrderModel.of(domain, ABOUT, 1000, Imputation()).effects(),
+        domain[domain.exclusion == ""],
+    )
     found = per_unit(table, cohort, "plain", stats.norm.ppf(0.975))
     assert found == pytest.approx(np.array(GLM), abs=1e-5)
     found = per_unit(table, cohort, "weighted", stats.t.ppf(0.975, DF))
@@ -147,12 +150,16 @@ def confounded():
 
 
 def test_a_confounder_with_gaps_gives_the_exposure_no_effect(confounded):
-    table = odds_ratios(confounded, ABOUT, 2.5, Imputation(10)).set_index(["fit", "term"])
+    table = (
+        FirstOrderModel.of(confounded, ABOUT, 2.5, Imputation(10))
+        .effects()
+        .set_index(["fit", "term"])
+    )
     pooled, complete = table.loc["plain", "exposure"], table.loc["complete_cases", "exposure"]
     assert pooled.odds_ratio_low < 1 < pooled.odds_ratio_high
     assert (pooled.n, complete.n) == (len(confounded), len(confounded.dropna()))
     filled = confounded.fillna({"marker": confounded.marker.median(), "smoker": 0, "site": "north"})
-    assert odds_ratios(filled, ABOUT, 2.5, Imputation()).odds_ratio_low[0] > 1.3
+    assert FirstOrderModel.of(filled, ABOUT, 2.5, Imputation()).effects().odds_ratio_low[0] > 1.3
 
 
 def test_nor_does_it_make_the_exposure_a_useful_rung(confounded):
@@ -237,7 +244,9 @@ def test_a_level_that_the_weighted_data_cannot_estimate_has_no_odds_ratio(domain
             domain.assign(weight=domain.weight * (domain.site != "north")),
             ["south", "east"],
         )
-    table = odds_ratios(people, ABOUT, 2.5, Imputation()).query("fit == 'weighted'")
+    table = (
+        FirstOrderModel.of(people, ABOUT, 2.5, Imputation()).effects().query("fit == 'weighted'")
+    )
     assert (
         table.term[table.odds_ratio.isna()].tolist()
         == table.term[table.note != ""].tolist()

@@ -11,9 +11,14 @@ from rheumrisk.estimation.survey import Design
 from rheumrisk.estimation.weighted import weighted_sd
 from rheumrisk.features.encoding import first_order_columns
 from rheumrisk.inference.domains import designs
-from rheumrisk.outcomes.interface import RiskOutcome
 from rheumrisk.outcomes.types import has_known_outcome, outcome_type
 from rheumrisk.variables import Variable
+
+OUTCOME_LABELS = {
+    "binary": "Has the outcome",
+    "continuous": "The outcome",
+    "time_to_event": "Had the event",
+}
 
 
 def prevalence(eligible: pd.DataFrame) -> pd.DataFrame:
@@ -65,8 +70,11 @@ def excluded(eligible: pd.DataFrame, variables: Sequence[Variable]) -> pd.DataFr
     """Those left out for each kind of reason, beside the cohort, with standardised differences."""
     people = eligible[~eligible.external]
     kind_of_outcome = outcome_type(people)
-    label = "Has the outcome" if issubclass(kind_of_outcome, RiskOutcome) else "The outcome"
-    outcome = [kind_of_outcome.as_variable(label)]
+    outcome = [kind_of_outcome.as_variable(OUTCOME_LABELS[kind_of_outcome.name])]
+    if "cases" in (groups := kind_of_outcome.groups(people)):
+        # A competing event has a code of its own, and is not the outcome.
+        is_case = np.where(groups["cases"] | groups["controls"], groups["cases"], np.nan)
+        people = people.assign(**{outcome[0].name: is_case})
     columns = [*first_order_columns(outcome), *first_order_columns(variables, reference=True)]
     rows = []
     for kind in (IN_COHORT, "outcome", "predictor", "uncertain", "controls"):

@@ -1,29 +1,46 @@
 """What the templates need to know about the cohort."""
 
-from rheumrisk.analyses.description import has_cases
+from functools import partial
+from typing import Any
+
+import pandas as pd
+
+from rheumrisk.analyses.description import effects_table, has_cases, outcome_table
+from rheumrisk.analyses.description.figures import undrawn_predictors
+from rheumrisk.analyses.description.follow_up_figures import drawn_subgroups
+from rheumrisk.analyses.description.layout import cohort_events, group_names, table_1_cell
 from rheumrisk.analyses.description.prevalence_layout import MARKS, prevalence_blocks, with_mark
 from rheumrisk.estimation.multiplicity import FALSE_DISCOVERY_RATE, q_values
+from rheumrisk.features.encoding import first_order_columns
 from rheumrisk.presentation.formats import percent
 from rheumrisk.presentation.results import ReportData
 from rheumrisk.study import Study
 
 
-def nonlinearity_tests(results: ReportData) -> dict[str, dict[str, object]]:
-    """Each number's test by its term, design-based if possible, and whether it passes correction."""
-    rows = results["odds_ratios"].dropna(subset="nonlinearity_p")
-    rows = rows.drop_duplicates("term", keep="last")
-    curved = q_values(rows.nonlinearity_p.to_numpy(float)) < FALSE_DISCOVERY_RATE
+def assumption_tests(effects: pd.DataFrame, name: str) -> dict[str, dict[str, object]]:
+    """Each term's test, design-based if possible, and whether it `fails` after correction."""
+    if f"{name}_p" not in effects:
+        return {}
+    rows = effects.dropna(subset=f"{name}_p").drop_duplicates("term", keep="last")
+    p = rows[f"{name}_p"].to_numpy(float)
+    q = rows[f"{name}_q"] if f"{name}_q" in rows else q_values(p)
     return {
-        row.term: {"label": row.label, "p": row.nonlinearity_p, "curved": flag}
-        for (_, row), flag in zip(rows.iterrows(), curved, strict=True)
+        term: {"label": label, "p": own, "fails": corrected < FALSE_DISCOVERY_RATE}
+        for term, label, own, corrected in zip(rows.term, rows.label, p, q, strict=True)
     }
 
 
 def template_values(study: Study, results: ReportData) -> dict[str, object]:
-    return {
-        "surveyed": results["prevalence" if has_cases(study) else "outcome_mean"].weighted.any(),
+    effects = results[name] if (name := effects_table(study)) in results else pd.DataFrame()
+    values = {
+        "surveyed": results[outcome_table(study)].weighted.any(),
         "has_cases": has_cases(study),
-        "nonlinearity": nonlinearity_tests(results) if "odds_ratios" in results else {},
+        "group_names": group_names(results.description),
+        "table_1_cell": table_1_cell,
+        "undrawn_predictors": undrawn_predictors(results) if len(effects) else [],
+        "effects_table": name,
+        "nonlinearity": assumption_tests(effects, "nonlinearity"),
+        "proportional_hazards": assumption_tests(effects, "proportional_hazards"),
         "as_percent": percent,
         "marks": MARKS,
         "prevalence_blocks": prevalence_blocks,
@@ -35,3 +52,31 @@ def template_values(study: Study, results: ReportData) -> dict[str, object]:
             "cohort": "The study's cohort",
         },
     }
+    return values | _follow_up_values(results, effects)
+
+
+def _follow_up_values(results: ReportData, effects: pd.DataFrame) -> dict[str, object]:
+    about = results.description
+    if not about.follow_up:
+        return {"changing_hazards": []}
+    tests, drawn = assumption_tests(effects, "proportional_hazards"), drawn_subgroups(results)
+    changing = [
+        column.variable.label
+        for column in first_order_columns(about.predictors)
+        if tests.get(column.name, {}).get("fails")
+    ]
+    labels = [each.variable.label for each in about.subgroups]
+    return {
+        "cohort_events": cohort_events(results),
+        "person_time": "person-years" if about.follow_up.unit else "units of person-time",
+        "changing_hazards": list(dict.fromkeys(changing)),
+        "undrawn_subgroups": [label for label in labels if label not in drawn],
+        "risks_by_horizon": partial(_risks_by_horizon, results),
+    }
+
+
+def _risks_by_horizon(results: ReportData, group: Any, cause: str = "event") -> list[Any]:
+    """A row of the curves for each horizon, or None where the group has no curve."""
+    keys = {name: group[name] for name in ("sample", "by", "variable", "level")}
+    rows = results.rows("incidence_curves", **keys, cause=cause, is_horizon=True)
+    return rows.to_dict("records") or [None] * len(results.description.horizons)

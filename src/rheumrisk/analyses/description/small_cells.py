@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 import pandas as pd
 
-from rheumrisk.analyses.description import small_counts, small_prevalences
+from rheumrisk.analyses.description import small_counts, small_follow_up, small_prevalences
 from rheumrisk.analyses.description.characteristics import QUANTILES
 from rheumrisk.features.small_cells import inner_range, round_step, shared_value
 from rheumrisk.outcomes.types import by_outcome, outcome_type
@@ -73,9 +73,9 @@ def excluded(table: pd.DataFrame, cells: SmallCells) -> pd.DataFrame:
         )
         # The size of a group would give the sum of its small steps in the flow chart.
         uncounted = not is_cohort and cells.has_small_exclusion()
-        if kind != "controls" and cells.too_few_of_a_class(people):
-            hidden.add("case")
         outcome = outcome_type(people).as_variable("")
+        if outcome.kind == "binary" and kind != "controls" and cells.too_few_of_a_class(people):
+            hidden.add(outcome.name)
         if outcome.kind == "number" and cells.gives_away(people[outcome.name], binary=False):
             hidden.add(outcome.name)
         together = [people, *outcome_groups(people)] if is_cohort else [people]
@@ -126,17 +126,33 @@ def outcome_mean(table: pd.DataFrame, cells: SmallCells) -> pd.DataFrame:
     return blank(table.drop(columns="n"), cells.gives_away(values, binary=False), "mean", "sd")
 
 
-def odds_ratios(table: pd.DataFrame, cells: SmallCells) -> pd.DataFrame:
+def adjusted_effects(table: pd.DataFrame, cells: SmallCells) -> pd.DataFrame:
     table = shareable_estimates(table, cells.cohort, cells)
-    # A number's step is its SD, and an odds ratio means nothing without its step.
+    # A number's step is its SD, and a ratio means nothing without its step.
     stepless = table.kind.eq("number") & table.term.isin(cells.withheld_in_table_1)
-    table = blank(table, stepless, "odds_ratio", "p")
-    table = table.assign(per=table.per.mask(stepless, WITHHELD))
+    table = blank(table, stepless, "odds_ratio", "hazard_ratio", "p")
+    # The study may have chosen a reference level that is too rare to name.
+    references = {
+        column.variable.name
+        for name, column in cells.columns.items()
+        if name in cells.unnamed and column.level == next(iter(column.variable.levels))
+    }
+    nameless = table.term.isin(n for n, c in cells.columns.items() if c.variable.name in references)
+    table = table.assign(
+        per=table.per.mask(stepless, WITHHELD),
+        comparison=table.comparison.mask(stepless | nameless, WITHHELD),
+    )
     names = [each.name for each in cells.about.predictors]
     gaps = [group[names].isna() for group in outcome_groups(cells.cohort)]
     # The complete cases, beside the cohort, would count the people with gaps.
     counts = [n for each in gaps for n in (*each.sum(), *(~each).sum(), (~each).all(axis=1).sum())]
     return blank(table, cells.any_small(counts), "n", "cases")
+
+
+def hazard_ratios_by_period(table: pd.DataFrame, cells: SmallCells) -> pd.DataFrame:
+    if table.empty:
+        return table
+    return adjusted_effects(small_follow_up.without_sparse_periods(table, cells), cells)
 
 
 RULES = {
@@ -149,5 +165,9 @@ RULES = {
     "characteristics": characteristics,
     "weighted_characteristics": weighted_characteristics,
     "excluded": excluded,
-    "odds_ratios": odds_ratios,
+    "odds_ratios": adjusted_effects,
+    "hazard_ratios": adjusted_effects,
+    "hazard_ratios_by_period": hazard_ratios_by_period,
+    "event_rates": small_follow_up.event_rates,
+    "incidence_curves": small_follow_up.incidence_curves,
 }

@@ -26,10 +26,10 @@ def prevalence_by_group(table: pd.DataFrame, cells: SmallCells) -> pd.DataFrame:
         own, narrow = (each[each["sample"] == sample] for each in (table, of_cohort))
         rows = own if wider else narrow
         blocks.append(rows[rows.by == "overall"])
-        for label, subgroups in _by_label(cells.about.subgroups).items():
+        for label, subgroups in subgroups_by_label(cells.about.subgroups).items():
             safe = wider and all(_has_no_small_level(others, each, cells) for each in subgroups)
             rows = own if safe else narrow
-            hidden = [level for each in subgroups for level in _withheld(people, each, cells)]
+            hidden = [level for each in subgroups for level in withheld_levels(people, each, cells)]
             blocks.append(
                 rows[rows.by.eq("subgroup") & rows.variable.eq(label) & ~rows.level.isin(hidden)]
             )
@@ -39,7 +39,7 @@ def prevalence_by_group(table: pd.DataFrame, cells: SmallCells) -> pd.DataFrame:
     return blank(shown, shown.weighted, "n", "cases", "df", "effective_n")
 
 
-def _by_label(subgroups: list[Subgroup]) -> dict[str, list[Subgroup]]:
+def subgroups_by_label(subgroups: list[Subgroup]) -> dict[str, list[Subgroup]]:
     """The table names a variable by its label, which two may share."""
     labels = [each.variable.label for each in subgroups]
     return {label: [each for each in subgroups if each.variable.label == label] for label in labels}
@@ -71,7 +71,7 @@ def _has_no_small_level(groups: list[pd.DataFrame], subgroup: Subgroup, cells: S
     )
 
 
-def _withheld(people: pd.DataFrame, subgroup: Subgroup, cells: SmallCells) -> set[object]:
+def withheld_levels(people: pd.DataFrame, subgroup: Subgroup, cells: SmallCells) -> set[object]:
     """Every level that Table 1, weighted or not, or the validation by subgroup would withhold."""
     other_controls = people[people.exclusion == "controls"]
     hidden: set[object] = set()

@@ -3,12 +3,14 @@
 import pandas as pd
 
 from rheumrisk.analyses.description import population
+from rheumrisk.analyses.description.adjusted_effects import FirstOrderModel
 from rheumrisk.analyses.description.characteristics import characteristics
-from rheumrisk.analyses.description.odds_ratios import odds_ratios
+from rheumrisk.analyses.description.follow_up import follow_up_tables
 from rheumrisk.analyses.description.prevalence import age_standard, prevalence_by_group
 from rheumrisk.errors import StudyError
 from rheumrisk.inference.imputation.datasets import Imputation
-from rheumrisk.outcomes.interface import RiskOutcome
+from rheumrisk.outcomes.binary import BinaryOutcome
+from rheumrisk.outcomes.continuous import ContinuousOutcome
 from rheumrisk.outcomes.types import outcome_type
 from rheumrisk.variables import Description
 
@@ -20,15 +22,20 @@ def describe_cohort(
     prior_scale: float,
     imputation: Imputation,
 ) -> dict[str, pd.DataFrame]:
-    has_risks = issubclass(outcome_type(eligible), RiskOutcome)
-    if has_risks:
+    kind = outcome_type(eligible)
+    if about.follow_up:
+        tables = follow_up_tables(eligible, about, about.follow_up)
+    elif kind is BinaryOutcome:
         tables = {"prevalence": population.prevalence(eligible)}
     else:
         tables = {"outcome_mean": population.outcome_mean(eligible)}
     if not about.predictors:
         return tables
-    if has_risks:
-        tables["odds_ratios"] = odds_ratios(eligible, about, prior_scale, imputation)
+    if kind is not ContinuousOutcome:
+        model = FirstOrderModel.of(eligible, about, prior_scale, imputation)
+        tables[f"{kind.effect}s"] = effects = model.effects()
+        if about.follow_up:
+            tables["hazard_ratios_by_period"] = model.effects_by_period(effects, about.follow_up)
     return tables | {
         "characteristics": characteristics(cohort, about.predictors),
         "weighted_characteristics": population.weighted_characteristics(eligible, about.predictors),
@@ -37,7 +44,12 @@ def describe_cohort(
 
 
 def estimate_prevalence(eligible: pd.DataFrame, about: Description) -> dict[str, pd.DataFrame]:
-    if not issubclass(outcome_type(eligible), RiskOutcome):
+    if about.follow_up:
+        raise StudyError(
+            "An outcome with follow-up has no prevalence. The target `cohort` gives its rates, and "
+            "its risk over time."
+        )
+    if outcome_type(eligible) is ContinuousOutcome:
         raise StudyError(
             "A continuous outcome has no prevalence. The target `cohort` gives its mean."
         )
