@@ -15,8 +15,7 @@ import numpy as np
 from rheumrisk.arrays import Booleans, Floats, Integers
 from rheumrisk.estimation.risk_sets import RiskSets
 from rheumrisk.estimation.survey import Design
-
-_ROUNDING = 1e-9
+from rheumrisk.estimation.survival_curves import IncidenceCurve
 
 
 def ratio(above: Floats, below: Floats) -> Floats:
@@ -29,12 +28,9 @@ class Censoring:
 
     def __init__(self, sets: RiskSets, weight: Floats) -> None:
         self.sets, self.weight = sets, weight
-        at_risk, self._ending = sets.totals(weight)
-        self._at_risk = np.maximum(at_risk, self._ending)
-        remaining = self._at_risk - self._ending
-        self._remaining = np.where(remaining > _ROUNDING * self._at_risk, remaining, 0)
-        surviving = np.where(self._ending > 0, ratio(self._remaining, self._at_risk), 1)
-        self._survival = np.cumprod(np.append(1, surviving))
+        self._at_risk, self._ending = sets.totals(weight)
+        self._survival = np.append(1, IncidenceCurve(sets, sets.happened, weight).survival)
+        self._remaining = self._at_risk * ratio(self._survival[1:], self._survival[:-1])
 
     @property
     def stands_for_everyone(self) -> bool:

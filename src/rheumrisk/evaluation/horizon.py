@@ -13,6 +13,7 @@ from rheumrisk.estimation.estimate import UNDEFINED, Estimate
 from rheumrisk.estimation.logistic import risk_from
 from rheumrisk.estimation.risk_sets import RiskSets
 from rheumrisk.estimation.survey import Design
+from rheumrisk.estimation.survival_curves import IncidenceCurve
 from rheumrisk.evaluation.censoring import CensoredDesign, Censoring
 from rheumrisk.evaluation.concordance import Concordance, concordance
 from rheumrisk.evaluation.delong import placements
@@ -84,8 +85,7 @@ class AtHorizon:
     def intercept(self, log_odds: Floats) -> Estimate:
         """The shift of the log odds that makes the mean risk right, as in a logistic regression."""
         observed, by_observed = self._incidence
-        weight = self.design.weight * (1 if self.sets.start is None else self.censoring.factor)
-        reach = np.abs(log_odds).max() + 50
+        weight, reach = self._population, np.abs(log_odds).max() + 50
         shift = brentq(
             lambda by: np.average(risk_from(log_odds + by), weights=weight) - observed,
             -reach,
@@ -132,9 +132,7 @@ class AtHorizon:
 
     def decision_curve(self, risk: Floats, thresholds: Floats) -> pd.DataFrame:
         """From the incidence among those at or above each threshold (Vickers et al. 2008)."""
-        weight = self.design.weight
-        population = weight * (1 if self.sets.start is None else self.censoring.factor)
-        rows = []
+        weight, population, rows = self.design.weight, self._population, []
         for threshold in thresholds:
             above = risk >= threshold
             acted_on = population @ above / population.sum()
@@ -146,10 +144,14 @@ class AtHorizon:
         return table.assign(true_positives=cases.astype(int), false_positives=controls.astype(int))
 
     def _incidence_among(self, weight: Floats) -> float:
-        censoring = Censoring(self.sets, weight)
-        if not censoring.stands_for_everyone:
-            return np.nan
-        return float(np.average(self.case, weights=weight * censoring.factor))
+        """It is unknown if their follow-up ran out before the horizon."""
+        curve = IncidenceCurve(self.sets, self.case, weight)
+        return np.nan if curve.survival[-1] else float(curve.risk[-1])
+
+    @property
+    def _population(self) -> Floats:
+        """The weights of `predicted`."""
+        return self.design.weight * (1 if self.sets.start is None else self.censoring.factor)
 
     @cached_property
     def _incidence(self) -> tuple[float, Floats]:

@@ -6,6 +6,7 @@ from math import log
 import pandas as pd
 
 from rheumrisk.presentation.formats import interval, percent
+from rheumrisk.presentation.horizons import by_horizon
 from rheumrisk.variables import Description
 
 # A slope, or the odds overall, may be off by this factor either way.
@@ -16,9 +17,12 @@ def failures(
     validations: pd.DataFrame, about: Description, published: bool = False
 ) -> list[tuple[pd.Series, list[str]]]:
     """The rows of a model's validations that failed, with the reasons, external ones first."""
-    judged = [
-        (row, list(reasons_to_fail(row, about, published))) for _, row in validations.iterrows()
-    ]
+    judged = []
+    for _, row in validations.iterrows():
+        reasons = list(reasons_to_fail(row, about, published))
+        if reasons and (when := by_horizon(row, about)):
+            reasons[0] = f"for the risk{when}, {reasons[0]}"
+        judged.append((row, reasons))
     return sorted(
         (each for each in judged if each[1]), key=lambda each: each[0]["sample"] != "external"
     )

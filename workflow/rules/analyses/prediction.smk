@@ -4,6 +4,7 @@ from rheumrisk.analyses import prediction as prediction_analysis
 from rheumrisk.models.registry import MODELS
 
 OTHER_MODELS = [name for name in study.models if not MODELS[name].searched]
+MEASURE = "performance_by_horizon" if study.horizons else "performance"
 PREDICTIONS = [
     *expand(at("{p}predictions/others.parquet"), p=study.partitions if OTHER_MODELS else []),
     *expand(at("{p}predictions/selected.parquet"), p=FOLDS if SEARCHING else []),
@@ -61,7 +62,7 @@ rule measure_performance:
     conda:
         ENVIRONMENT
     params:
-        step="analyses.prediction.performance:performance",
+        step=f"analyses.prediction.performance:{MEASURE}",
         replicates=study.performance.replicates,
         seed=study.seed,
     script:
@@ -100,7 +101,7 @@ rule validate_model:
         selected=selected_bases(FOLDS),
         predictions=PREDICTIONS,
     output:
-        **paths(prediction_analysis.VALIDATION_TABLES),
+        **paths(prediction_analysis.validation_tables(study)),
         risks=at("predictions/everyone.parquet"),
     log:
         at("logs/validate_model.log"),

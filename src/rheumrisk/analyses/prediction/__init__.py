@@ -1,20 +1,36 @@
 """The models compared on the same folds, and the recommended one saved and validated."""
 
 from rheumrisk.analyses.declaration import Analysis, Section, tables
+from rheumrisk.study import Study
 
-VALIDATION_TABLES = tables("validation", "subgroups", "calibration", "decisions", "sample_size")
 DIAGNOSTICS = {"model_diagnostics": "posterior/model.diagnostics.json"}
-SECTIONS = [
-    Section(
-        "performance", "Accuracy", tables("comparison", "performance", "roc"), ["comparison", "roc"]
-    ),
-    Section(
-        "model",
-        "Recommended model",
-        VALIDATION_TABLES | DIAGNOSTICS | tables("comparison"),
-        ["calibration", "subgroups"],
-    ),
-]
+_THRESHOLD_TABLES = tables("decisions", "external_decisions", "classification")
+
+
+def _model_tables(study: Study) -> dict[str, str]:
+    smooth = ["smooth_calibration"] if study.horizons else []
+    return tables("validation", "subgroups", "calibration", *smooth, "sample_size")
+
+
+def validation_tables(study: Study) -> dict[str, str]:
+    return _model_tables(study) | _THRESHOLD_TABLES
+
+
+def sections(study: Study) -> list[Section]:
+    compared = tables("comparison", "performance", "roc")
+    compared |= tables("validation") if study.horizons else {}
+    model = _model_tables(study) | DIAGNOSTICS | tables("comparison")
+    thresholds = _THRESHOLD_TABLES | tables("validation")
+    return [
+        Section("performance", "Accuracy", compared, ["comparison", "roc"]),
+        Section("model", "Recommended model", model, ["calibration", "subgroups"]),
+        Section("thresholds", "Acting on a risk", thresholds, ["decisions"]),
+    ]
+
+
 ANALYSIS = Analysis(
-    lambda study: SECTIONS, runs=lambda study: study.compares_models, saves_model=True
+    sections,
+    runs=lambda study: study.compares_models,
+    outcome_types=("binary", "time_to_event"),
+    saves_model=True,
 )

@@ -1,5 +1,7 @@
 """Each model's discrimination and calibration on each sample of the cohort."""
 
+from collections.abc import Iterator
+
 import numpy as np
 import pandas as pd
 
@@ -9,6 +11,8 @@ from rheumrisk.evaluation import roc
 from rheumrisk.evaluation.bootstrap import percentile_interval
 from rheumrisk.evaluation.delong import delong_auc
 from rheumrisk.evaluation.measures import measure
+from rheumrisk.evaluation.thresholds import roc_at_quantiles
+from rheumrisk.inference.domains import Domain, by_horizon
 from rheumrisk.models.registry import MODELS
 from rheumrisk.progress import Progress
 from rheumrisk.seeds import derive_seed
@@ -16,6 +20,7 @@ from rheumrisk.seeds import derive_seed
 SAMPLES = ["test", "validation", "cross_validation", "external"]
 # Past this many rows x replicates, there are fewer replicates, down to the fewest.
 MOST_DRAWS, FEWEST_REPLICATES = 3e8, 1000
+ROC_POINTS = 100
 
 
 def performance(
@@ -26,10 +31,8 @@ def performance(
     `predictions` has `model`, `sample`, `case` and `log_odds`.
     """
     rows, curves, progress = [], [], Progress()
-    groups = predictions.groupby(["sample", "model"]).indices
-    for sample, model in ((s, m) for s in SAMPLES for m in MODELS if (s, m) in groups):
+    for model, sample, people in _by_sample_and_model(predictions):
         progress.report("Bootstrapping %s on the %s rows", model, sample)
-        people = predictions.iloc[groups[sample, model]]
         y, score = people.case.to_numpy(dtype=bool), people.log_odds.to_numpy()
         count = min(replicates, max(FEWEST_REPLICATES, int(MOST_DRAWS / len(y))))
         bootstrap = roc.bootstrap_roc(y, score, count, derive_seed(seed, "bootstrap", sample))
@@ -59,6 +62,37 @@ def performance(
         rows.append(row | {name: value for name, value in measured.items() if name not in row})
         curves.append(curve.assign(**keys))
     return {"performance": pd.DataFrame(rows), "roc": pd.concat(curves)}
+
+
+def performance_by_horizon(
+    predictions: pd.DataFrame, comparison: pd.DataFrame
+) -> dict[str, pd.DataFrame]:
+    """The same with follow-up. The ROC curves are the recommended model's, with censoring weights."""
+    rows, curves, progress = [], [], Progress()
+    for model, sample, long in _by_sample_and_model(predictions):
+        progress.report("Measuring %s on the %s rows", model, sample)
+        recommended = model == recommended_in(comparison)
+        chosen_on = sample == "validation" and MODELS[model].tuned_on_validation
+        for at, people in by_horizon(long):
+            keys: dict[str, object] = {"model": model, "sample": sample, **at}
+            domain = Domain(keys, people, Design.of(people, weighted=False))
+            measured = domain.measures()
+            rows.append(keys | {"recommended": recommended, "chosen_on": chosen_on} | measured)
+            if (
+                recommended
+                and sample in ("cross_validation", "external")
+                and not measured["skipped"]
+            ):
+                known, among, case = domain.outcome.known_outcomes(domain.design)
+                curve = roc_at_quantiles(case, domain.score[among], known.weight, ROC_POINTS)
+                curves.append(curve.assign(**keys, **domain.classes))
+    return {"performance": pd.DataFrame(rows), "roc": pd.concat(curves)}
+
+
+def _by_sample_and_model(predictions: pd.DataFrame) -> Iterator[tuple[str, str, pd.DataFrame]]:
+    groups = predictions.groupby(["sample", "model"]).indices
+    for sample, model in ((s, m) for s in SAMPLES for m in MODELS if (s, m) in groups):
+        yield model, sample, predictions.iloc[groups[sample, model]]
 
 
 def _with_interval(name: str, value: float, replicates: np.ndarray) -> dict[str, float]:

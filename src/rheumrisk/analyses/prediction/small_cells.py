@@ -1,21 +1,26 @@
 """The small-cell rule for the tables of the model comparison and the recommended model."""
 
-import numpy as np
 import pandas as pd
 
-from rheumrisk.cohort.populations import IN_COHORT, in_population
+from rheumrisk.cohort.populations import IN_COHORT, fitting_rows
+from rheumrisk.outcomes.time_to_event import TIME
 from rheumrisk.presentation.small_cells.cells import (
     SmallCells,
     about_no_group,
     blank,
+    blank_numbers,
     outcome_groups,
 )
 from rheumrisk.presentation.small_cells.measures import (
     COUNTS,
+    by_threshold,
     calibration,
     has_small_class,
     measures,
+    smooth_calibration,
 )
+
+WITHHELD = "its numbers would give away a count of a few people"
 
 
 def validation(table: pd.DataFrame, cells: SmallCells) -> pd.DataFrame:
@@ -32,39 +37,55 @@ def sample_size(table: pd.DataFrame, cells: SmallCells) -> pd.DataFrame:
 
 
 def subgroups(table: pd.DataFrame, cells: SmallCells) -> pd.DataFrame:
-    """A subgroup's row goes if it is small, or would give away a small one here or in Table 1."""
-    shown = ~has_small_class(table, cells)
+    """A subgroup's row goes if it is small, or would give away a small one here or in Table 1.
+
+    One that is small only by some horizon stays there without its numbers, to say why.
+    """
+    shown = ~_withheld_levels(table, cells)
+    if "horizon" not in table:
+        shown &= ~has_small_class(table, cells)
+        return blank(table[shown], table.weighted, "n", "cases")
+    withheld = has_small_class(table, cells)
+    for horizon in table.horizon.unique():
+        withheld |= _withheld_levels(table, cells, horizon) & table.horizon.eq(horizon)
+    reason = table.skipped.mask(withheld & table.skipped.isna(), WITHHELD)
+    found = blank_numbers(measures(table, cells), withheld)
+    found = found.assign(horizon=table.horizon, skipped=reason)
+    return blank(found[shown], table.weighted, "n", "cases")
+
+
+def _withheld_levels(
+    table: pd.DataFrame, cells: SmallCells, horizon: float | None = None
+) -> pd.Series:
+    withheld = pd.Series(False, table.index)
     for external, people in cells.eligible.groupby("external"):
         cohort, others = (people[people.exclusion == kind] for kind in (IN_COHORT, "controls"))
         groups = outcome_groups(cohort) + ([others] if len(others) else [])
+        if horizon:
+            groups.append(groups[0][groups[0][TIME] <= horizon])
         for subgroup in cells.about.subgroups:
             hidden = cells.withheld_subgroup_levels(subgroup, groups, cells.withheld_in_table_1)
             rows = (table["sample"].eq("external") == external) & table.variable.eq(
                 subgroup.variable.label
             )
-            shown &= ~(rows & table.level.isin(hidden))
-    return blank(table[shown], table.weighted, "n", "cases")
+            withheld |= rows & table.level.isin(hidden)
+    return withheld
 
 
 def roc(table: pd.DataFrame, cells: SmallCells) -> pd.DataFrame:
-    """Each step of an empirical curve is one person, so only the smoothed curve is drawn."""
+    """Each step of an empirical curve is one person, so only a smoothed or a coarse one is drawn."""
+    if "horizon" in table:
+        return by_threshold(table, cells)
     sizes = cells.read("performance")
     small = table["sample"].isin(sizes["sample"][has_small_class(sizes, cells)])
     return blank(blank(table, True, "empirical_radius"), small, "radius")
 
 
 def decisions(table: pd.DataFrame, cells: SmallCells) -> pd.DataFrame:
-    """Keep only thresholds between which, and beyond which, lie enough cases and controls."""
-    people = cells.eligible[~cells.eligible.external]
-    last = np.array(
-        [len(each) for each in outcome_groups(people[in_population(people, "everyone")])]
-    )
-    kept = []
-    for index, above in enumerate(table[["true_positives", "false_positives"]].to_numpy()):
-        if not cells.any_small([*above, *(last - above)]):
-            kept.append(index)
-            last = above
-    return table.iloc[kept].drop(columns=["true_positives", "false_positives"])
+    if "cases" not in table:
+        cases, controls = map(len, outcome_groups(fitting_rows(cells.eligible)))
+        table = table.assign(cases=cases, controls=controls)
+    return by_threshold(table, cells)
 
 
 RULES = {
@@ -74,6 +95,9 @@ RULES = {
     "validation": validation,
     "subgroups": subgroups,
     "calibration": calibration,
+    "smooth_calibration": smooth_calibration,
     "decisions": decisions,
+    "external_decisions": by_threshold,
+    "classification": by_threshold,
     "sample_size": sample_size,
 }

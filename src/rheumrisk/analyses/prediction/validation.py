@@ -1,5 +1,7 @@
 """What a reviewer asks of the recommended model (TRIPOD+AI), from its held-out predictions."""
 
+from itertools import product
+
 import pandas as pd
 
 from rheumrisk.cohort.populations import in_population
@@ -12,37 +14,46 @@ from rheumrisk.variables import Description
 def validate(
     eligible: pd.DataFrame, everyone: pd.Series, cohort: pd.Series, about: Description
 ) -> dict[str, pd.DataFrame]:
-    """The tables, given log odds by id from the fits to `everyone` and to the study's `cohort`."""
-    overall, subgroups, curves = [], [], []
-    for whole in designs(eligible):
-        samples = _populations(whole, everyone, cohort)
+    """The tables, given log odds from the fits to `everyone` and to the study's `cohort`.
+
+    Both are by id and, with follow-up, by horizon.
+    """
+    overall, subgroups, mains = [], [], []
+    horizons = [{"horizon": horizon} for horizon in about.horizons] or [{}]
+    for whole, at in product(designs(eligible), horizons):
+        samples = _populations(whole, everyone, cohort, at)
         overall += [each.measures() | _adjusted(each, about) for each in samples]
-        main = samples[0]
-        curves.append(main.outcome.calibration_curve(main.design, main.score).assign(**main.keys))
+        mains.append(main := samples[0])
         for subgroup in about.subgroups:
             levels = subgroup_levels(main.people, subgroup)
             for level in levels.cat.remove_unused_categories().cat.categories:
                 part = main.subset(levels == level, variable=subgroup.variable.label, level=level)
                 subgroups.append(part.measures())
-        if main.keys["sample"] == "cross_validation" and not main.keys["weighted"]:
-            decisions = main.outcome.decision_curve(main.score)
     columns = None if subgroups else [*overall[0], "variable", "level"]
+    decisions = pd.concat(each.decisions() for each in mains if not each.keys["weighted"])
+    external = decisions["sample"] == "external"
+    decisions = decisions.drop(columns=["sample", "weighted", "population"])
+    # Without follow-up, the cohort itself says how many cases and controls there are.
+    own = decisions[~external].drop(columns=[] if about.horizons else ["cases", "controls"])
     return {
         "validation": pd.DataFrame(overall),
         "subgroups": pd.DataFrame(subgroups, columns=columns),
-        "calibration": pd.concat(curves),
-        "decisions": decisions,
+        "calibration": pd.concat(each.calibration() for each in mains),
+        "smooth_calibration": pd.concat(each.smooth_calibration() for each in mains),
+        "decisions": own,
+        "external_decisions": decisions[external],
+        "classification": pd.concat(each.classification() for each in mains),
     }
 
 
-def _populations(whole: Domain, everyone: pd.Series, cohort: pd.Series) -> list[Domain]:
+def _populations(
+    whole: Domain, everyone: pd.Series, cohort: pd.Series, at: dict[str, float]
+) -> list[Domain]:
     """Everyone first; then with the uncertain as controls, and the cohort, if they are other people."""
 
     def population(name: str, log_odds: pd.Series) -> Domain:
-        people = whole.people.assign(log_odds=whole.people.id.map(log_odds))
-        return Domain(whole.keys, people, whole.design).subset(
-            in_population(people, name), population=name
-        )
+        by_id = log_odds.xs(at["horizon"], level="horizon") if at else log_odds
+        return whole.scored(by_id, **at).subset(in_population(whole.people, name), population=name)
 
     found = [population("everyone", everyone)]
     if whole.people.exclusion.eq("uncertain").any():

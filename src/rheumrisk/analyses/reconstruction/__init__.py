@@ -55,4 +55,4 @@ def _sections(study: Study) -> list[Section]:
     )
 
 
-ANALYSIS = Analysis(_sections, runs=lambda study: study.compares_models)
+ANALYSIS = Analysis(_sections, runs=lambda study: study.compares_models and not study.horizons)
