@@ -12,6 +12,7 @@ from rheumrisk.analyses.priors.example import EFFECTS, simulate_lupus
 from rheumrisk.analyses.priors.leave_one_out import leave_one_out, leave_pair_out_auc
 from rheumrisk.analyses.priors.settings import PublishedPrior
 from rheumrisk.analyses.priors.tables import study_priors
+from rheumrisk.analyses.published.predictions import apply_published
 from rheumrisk.analyses.published.validation import validate_published
 from rheumrisk.estimation.linear_predictor import with_intercept
 from rheumrisk.estimation.logistic import Bernoulli, risk_from
@@ -20,6 +21,7 @@ from rheumrisk.features.basis import terms_basis
 from rheumrisk.features.encoding import infer_variables
 from rheumrisk.models.posterior import sample_posterior
 from rheumrisk.models.sampler import Sampler
+from rheumrisk.variables import Description
 
 QUICK = Sampler(method="laplace", chains=2, draws=1000)
 PUBLISHED = {
@@ -158,12 +160,14 @@ def test_separation_gives_a_finite_answer_that_says_how_little_it_knows(stats):
 
 
 def test_the_published_equation_predicts_and_is_validated():
-    model = load_model(ROOT / "config/models/osteonecrosis.json")
+    model = load_model(file := ROOT / "config/models/osteonecrosis.json")
     found = predict_table(model, pd.DataFrame({"Dose": [40, 10], "tobacco": ["yes", "no"]}))
     assert found.risk.tolist() == pytest.approx(expit([-3.3 + 0.048 * 40 + 0.562, -3.3 + 0.48]))
     assert found.above_threshold.tolist() == [True, False]
     assert found.risk_low.isna().all()
     people = pd.concat(studies(30), ignore_index=True).assign(exclusion="", external=False)
-    predictors = infer_variables(people[["dose", "tobacco"]])
-    row = validate_published(model, people, predictors)["published"].iloc[0]
+    about = Description.model_construct(predictors=infer_variables(people[["dose", "tobacco"]]))
+    people["id"] = people.index
+    predictions = apply_published([file], ["m"], people, about, "cohort", False)["predictions"]
+    row = validate_published(predictions, people, "cohort", None)["published"].iloc[0]
     assert row.slope_low < 1 < row.slope_high

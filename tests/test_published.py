@@ -7,6 +7,7 @@ from scipy.special import expit
 from sklearn.metrics import roc_auc_score
 from studies import clinic, intake_of, write_csv
 
+from rheumrisk.analyses.published.predictions import apply_published
 from rheumrisk.analyses.published.validation import validate_published
 from rheumrisk.cohort.selection import select_cohort
 from rheumrisk.errors import StudyError
@@ -28,7 +29,12 @@ def equation(name, intercept=-2.0, slope=0.03, **variable):
 def judged(folder, model, people, data=None, own=None, **changes):
     intake = intake_of(write_csv(folder, people), data, **changes)
     eligible = select_cohort(intake, 1).eligible
-    return validate_published(model, eligible, intake.about.predictors, own)["published"].iloc[0]
+    among = "cohort" if own is None else "everyone"
+    (file := folder / "m.json").write_text(model.model_dump_json())
+    predictions = apply_published([file], ["m"], eligible, intake.about, among, False)[
+        "predictions"
+    ]
+    return validate_published(predictions, eligible, among, own)["published"].iloc[0]
 
 
 @pytest.mark.parametrize("name", ["weight", "stratum", "cycle", "split", "case", "id"])

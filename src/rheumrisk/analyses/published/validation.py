@@ -1,95 +1,116 @@
-"""Somebody else's model, validated on the same people as the study's own."""
+"""Other people's models, validated on the same people as the study's own."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import replace
 
 import numpy as np
 import pandas as pd
-from scipy.special import logit
 
 from rheumrisk.cohort.populations import in_population
-from rheumrisk.errors import StudyError
-from rheumrisk.estimation.linear_predictor import sampling_offset
-from rheumrisk.estimation.survey import Design
-from rheumrisk.evaluation import measures
-from rheumrisk.evaluation.delong import placements
+from rheumrisk.evaluation.measures import round_thresholds
 from rheumrisk.evaluation.thresholds import classification
-from rheumrisk.models.saved import SavedModel
-from rheumrisk.predict import predict_table
-from rheumrisk.tables.table import Table
-from rheumrisk.variables import Variable, raw_variables, with_inputs
+from rheumrisk.inference.domains import Domain, by_horizon, designs
+
+# The study's own model less the published one. A lower Brier score is the better.
+DIFFERENCES = {"auc": "auc_gain", "c_index": "c_index_gain", "brier": "brier_difference"}
 
 
 def validate_published(
-    model: SavedModel,
-    eligible: pd.DataFrame,
-    variables: list[Variable],
-    risks: pd.DataFrame | None = None,
+    predictions: pd.DataFrame, eligible: pd.DataFrame, population: str, risks: pd.DataFrame | None
 ) -> dict[str, pd.DataFrame]:
-    """A row for the study's own people, and one for any external ones.
+    """A row for each model and horizon, in the study's own people and in any external ones.
 
-    Beside a recommended model, whose held-out log odds are in `risks`, the people are everyone
-    eligible, as that model's are. Otherwise they are the cohort. Those to whom the published model
-    gives no risk are counted, and left out for both models.
+    `risks` has the recommended model's held-out log odds. Those to whom a published model gives no
+    risk are counted, and left out for both models.
     """
-    if model.relative_to is not None:
-        raise StudyError(
-            "published: that model gives relative odds, which have no calibration to check."
-        )
-    own_log_odds = None if risks is None else risks.set_index("id").log_odds
-    population = "cohort" if own_log_odds is None else "everyone"
-    everyone = eligible[in_population(eligible, population)].reset_index(drop=True)
-    predicted = predict_table(model, _as_a_user_gives_them(everyone, variables, model))
-    everyone = everyone.assign(risk=predicted.risk, note=predicted.note)
-    rows, curves = [], []
-    for external, asked in everyone.groupby("external"):
-        people, left_out = asked[asked.risk.notna()], asked[asked.risk.isna()]
-        if people.case.nunique() < 2:
-            raise StudyError(
-                f"published: the model fits too few of these people ({asked.note.max()})."
-            )
-        keys = {"sample": "external" if external else "study", "population": population}
-        case, design = people.case.to_numpy(dtype=bool), Design.of(people, weighted=False)
-        risk = people.risk.to_numpy()
-        log_odds = logit(risk.clip(1e-15, 1 - 1e-15)) + sampling_offset(people)
-        row = {
-            "model": model.model,
-            "left_out": len(left_out),
-            **measures.measure(design, case, log_odds),
-        }
-        if model.threshold is not None:
-            row |= {"threshold": model.threshold, **classification(case, risk > model.threshold)}
-        if own_log_odds is not None:
-            own = placements(case, people.id.map(own_log_odds).to_numpy())
-            gain = measures.auc_from_placements(design, case, own - placements(case, log_odds))
-            row |= {
-                f"own_{k}": v
-                for k, v in measures.auc_from_placements(design, case, own).as_auc().items()
-            }
-            row |= gain.columns("auc_gain")
-        rows.append(row | keys | {"left_out_cases": int(left_out.case.sum())})
-        groups = int(np.clip(case.sum() // 5, 3, 10))
-        curves.append(measures.calibration_curve(design, case, log_odds, groups).assign(**keys))
-    return {"published": pd.DataFrame(rows), "published_calibration": pd.concat(curves)}
+    rows, curves = [], defaultdict(list)
+    for asked, facts in _samples(predictions, eligible, population):
+        scored = asked.people.log_odds.notna()
+        if facts.skipped:
+            rows.append(asked.keys | {"model": facts.model, "skipped": facts.skipped})
+            continue
+        published = asked.subset(scored)
+        own = None if risks is None else _with_own_model(published, risks)
+        row = {"model": facts.model, "left_out": int((~scored).sum())} | published.measures()
+        row |= _at_its_threshold(published, facts.threshold)
+        row |= _against(own, published) if own else {}
+        row["left_out_cases"] = asked.outcome.counts()["cases"] - published.classes["cases"]
+        rows.append(row | ({"caution": facts.caution} if "horizon" in facts else {}))
+        for name, curve in _curves(published, own, row).items():
+            curves[f"published_{name}"].append(curve)
+    # A model with none of the study's horizons has no measures, so its rows do not set the columns.
+    table = pd.DataFrame(rows, columns=list(dict.fromkeys(_columns(rows))))
+    return {
+        "published": table[~table.weighted].drop(columns="weighted"),
+        "published_weighted": table[table.weighted],
+        **{name: pd.concat(parts) for name, parts in curves.items()},
+    }
 
 
-def _as_a_user_gives_them(
-    people: pd.DataFrame, predictors: list[Variable], model: SavedModel
-) -> pd.DataFrame:
-    """Only the raw values that the model asks for, so none of the cohort's own columns is read.
+def _columns(rows: list[dict[str, object]]) -> list[str]:
+    return [name for row in sorted(rows, key=len, reverse=True) for name in row]
 
-    The cohort has a `weight`, a `cycle` and a `stratum` of its own, and renames a predictor that clashes.
-    """
-    by_header = {each.header or each.name: each for each in with_inputs(predictors)}
-    headers = Table("The study", pd.DataFrame(columns=list(by_header)))
-    columns = {}
-    for wanted in raw_variables(model.basis.variables):
-        name = wanted.header or wanted.name
-        if (header := headers.find(name) or headers.find(wanted.name)) is None:
-            raise StudyError(
-                f"published: the model needs '{name}', which is not among the study's predictors "
-                f"or their inputs ({', '.join(by_header)}). Add it to `predictors`."
-            )
-        values = people[by_header[header].name]
-        # The cohort's 0 and 1 are no and yes, whatever those codes meant in the model's own data.
-        in_words = by_header[header].kind == "binary" and wanted.kind == "binary"
-        columns[name] = values.map({0: "no", 1: "yes"}) if in_words else values
-    columns |= {each.name: people[each.name] for each in model.screening if each.name in people}
-    return pd.DataFrame(columns)
+
+def _samples(
+    predictions: pd.DataFrame, eligible: pd.DataFrame, population: str
+) -> Iterator[tuple[Domain, pd.Series]]:
+    """Each model's people in each design and at each horizon, with what is said of it there."""
+    wholes = list(designs(eligible))
+    for (name, recalibrated), long in predictions.groupby(["file", "recalibrated"], sort=False):
+        for at, rows in by_horizon(long):
+            by_id = rows.set_index("id")
+            for whole in wholes:
+                sample = "external" if whole.keys["sample"] == "external" else "study"
+                keys = {"file": name, "recalibrated": recalibrated, "sample": sample}
+                people = whole.scored(by_id.log_odds, **at).subset(
+                    in_population(whole.people, population), **keys, population=population
+                )
+                # The colon keeps the name clear of every predictor's.
+                with_risk = people.people.assign(**{":risk": people.people.id.map(by_id.risk)})
+                yield replace(people, people=with_risk), rows.iloc[0]
+
+
+def _with_own_model(published: Domain, risks: pd.DataFrame) -> Domain:
+    at_horizon = risks[risks.horizon == published.keys["horizon"]] if "horizon" in risks else risks
+    return published.scored(at_horizon.set_index("id").log_odds)
+
+
+def _against(own: Domain, published: Domain) -> dict[str, object]:
+    differences = own.outcome.differences(own.design, own.score, published.score)
+    measured, row = own.measures(), dict[str, object]()
+    for name, difference in differences.items():
+        row |= {f"own_{name}{end}": measured[name + end] for end in ("", "_low", "_high")}
+        row |= difference.columns(DIFFERENCES[name])
+    return row
+
+
+def _at_its_threshold(published: Domain, threshold: float) -> dict[str, float]:
+    if np.isnan(threshold) or published.outcome.unsupported(published.design.weight):
+        return {}
+    design, rows, case = published.outcome.known_outcomes(published.design)
+    right = (published.people[":risk"].to_numpy()[rows] > threshold) == case
+    if not (published.keys["weighted"] or {"horizon", "cluster"} & set(published.people)):
+        return {"threshold": threshold} | classification(case, right == case)
+    row = {"threshold": threshold}
+    for name, among in {"sensitivity": case, "specificity": ~case, "accuracy": case | True}.items():
+        row |= design[among].proportion(name, right[among])
+    return row
+
+
+def _curves(
+    published: Domain, own: Domain | None, row: dict[str, object]
+) -> dict[str, pd.DataFrame]:
+    if published.keys["weighted"]:
+        return {"classification": published.classification()}
+    risk = published.outcome.risk(published.score)
+    thresholds = round_thresholds(risk, np.nan_to_num(row["observed"], nan=1.0))
+    models = {"published": published} | ({"recommended": own} if own else {})
+    decisions = pd.concat(each.decisions(thresholds).assign(model=k) for k, each in models.items())
+    groups = int(np.clip(published.classes["cases"] // 5, 3, 10))
+    return {
+        "calibration": published.calibration(groups).drop(columns="weighted"),
+        "smooth_calibration": published.smooth_calibration().drop(columns="weighted"),
+        "decisions": decisions.drop(columns="weighted"),
+        "classification": published.classification(),
+    }
