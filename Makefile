@@ -4,7 +4,7 @@ UV := .tools/bin/uv
 BIN := .venv/bin
 READY := .venv/.ready
 
-.PHONY: demo test test-slow setup lint format benchmarks
+.PHONY: demo test test-slow setup lint format manual benchmarks
 
 demo: $(READY)
 	$(BIN)/rheumrisk demo
@@ -29,6 +29,10 @@ format: $(READY)
 	$(BIN)/ruff format .
 	$(BIN)/ruff check --fix .
 	$(BIN)/snakefmt Snakefile workflow
+
+# The manual as a site with a search box, in site/. A broken link fails it.
+manual: $(READY)
+	$(BIN)/sphinx-build --quiet --fail-on-warning --fresh-env --conf-dir docs . site
 
 # Over an hour. For some of them: make benchmarks ONLY="fitness peers"
 ONLY := fitness search peers ranks genetics python commands studies interactions imputation association scaling
