@@ -6,7 +6,11 @@ data:
     cycles: [2007-2008, 2009-2010, 2011-2012, 2013-2014, 2015-2016, 2017-2018]
     source: cdc
 derived:
-  schooling: {formula: "cut(education, [2, 3, 4, 5])", label: Education}
+  schooling:
+    label: Education
+    formula: >-
+      cut(education, [2, 3, 4, 5],
+      ["under 9th grade", "9th to 11th grade", "high school", "some college", "college graduate"])
 include:
   - age >= 20
   - {when: arthritis == 0 or rheumatoid_arthritis, label: rheumatoid arthritis or no arthritis}

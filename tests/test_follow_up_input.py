@@ -320,3 +320,22 @@ def test_horizons_are_in_order_and_a_binary_study_has_none():
     study = parse_study(settings_for("cohort.csv", follow_up=follow_up, models=[]))
     assert (study.horizons, study.outcome_name) == ([5, 10], "time_to_event")
     assert parse_study(settings_for("cohort.csv")).horizons == []
+
+
+def test_an_event_among_the_first_few_to_enter_cannot_decide_everyones_risk(tmp_path):
+    people = PEOPLE.assign(entry=PEOPLE.age.clip(upper=50), years=PEOPLE.years + 50)
+    people.loc[0, ["entry", "years", "status"]] = 10, 12, "relapse"
+    follow_up = {"entry": "entry", "horizons": 55}
+    with pytest.raises(StudyError, match=r"a risk of 100%.*max\(ENTRY, 12\)"):
+        followed_selection(tmp_path, people, follow_up)
+    later = {"derived": {"later": "max(entry, 12)"}, "include": "years > 12"}
+    mended = followed_selection(tmp_path, people, follow_up | {"entry": "later"}, **later)
+    assert len(mended.cohort) == len(people) - 1
+    assert not mended.about.formula_notes
+
+
+def test_a_difference_of_dates_in_a_dataframe_is_in_days(tmp_path):
+    people = PEOPLE.assign(wait=pd.to_timedelta(DAYS + 0.25, "D").astype(str))
+    selection = followed_selection(tmp_path, people, {"time": "wait", "horizons": 1826})
+    assert selection.cohort[TIME].tolist() == (DAYS + 0.25).tolist()
+    assert selection.about.follow_up.unit == "days"

@@ -1,6 +1,7 @@
 """Propose a study file from a table's columns."""
 
 import json
+import math
 from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
@@ -126,8 +127,8 @@ def _follow_up(columns: dict[str, Cells], time: str | None, times: list[str]) ->
     # A horizon that a quarter of the people reach, and a usual one if the unit is known.
     reached = float(cells.spread(cells.numbers).quantile(0.75))
     usual = [round(years * UNITS_IN_A_YEAR[unit]) for years in USUAL_YEARS] if unit else []
-    horizon = next((each for each in usual if each <= reached), float(f"{reached:.1g}"))
-    horizon = min(horizon, float(cells.numbers.max()))
+    step = 10.0 ** math.floor(math.log10(reached)) if reached > 0 else 1
+    horizon = next((each for each in usual if each <= reached), max(1, reached // step) * step)
     return [
         "follow_up: # remove this if the column does not say how long each person was followed",
         f"  time: {_quoted(time)}",

@@ -2,10 +2,12 @@
 
 from collections.abc import Sequence
 
+import numpy as np
 import pandas as pd
 
 from rheumrisk.errors import StudyError
 from rheumrisk.estimation.cox import CENSORED, COMPETING, EVENT
+from rheumrisk.estimation.survival_curves import IncidenceCurve, number_at_risk
 from rheumrisk.outcomes.time_to_event import ENTRY, STATUS, TIME, TimeToEvent
 from rheumrisk.variables import FollowUpDescription
 
@@ -15,6 +17,8 @@ FEWEST_EVENTS = 3
 LEAST_SHARE_OF_EVENTS = 0.02
 # A model's training folds must each reach the horizon, and have events before it.
 FEWEST_FOR_MODELS = 10
+# With delayed entry, the risk that may build up before so many people are at risk together.
+ENOUGH_AT_RISK, MOST_LOST_EARLY = 10, 0.2
 
 
 def with_follow_up(
@@ -45,6 +49,22 @@ def check_horizons(cohort: pd.DataFrame, follow_up: FollowUpDescription) -> None
                 f"{follow_up.duration(horizon)}; half happen by {events.median():.4g}. Horizons are "
                 f"in {unit}{_in_years(horizon, follow_up)}. Choose a later one."
             )
+
+
+def check_delayed_entry(cohort: pd.DataFrame, follow_up: FollowUpDescription) -> None:
+    """An event among the first few to enter would raise the risk of everyone who entered later."""
+    outcome = TimeToEvent.of(cohort)
+    curve = IncidenceCurve.of(outcome)
+    at_risk = number_at_risk(outcome, curve.times)
+    filled = np.flatnonzero(at_risk >= ENOUGH_AT_RISK)
+    if len(filled) and filled[0] and (lost := 1 - curve.survival[filled[0] - 1]) > MOST_LOST_EARLY:
+        start = curve.times[filled[0] - 1]
+        raise StudyError(
+            f"follow_up.entry: until {follow_up.duration(round(start, 4))} so few people are at risk "
+            f"that their events alone would give everyone a risk of {lost:.0%}. Start later: name "
+            f"a derived `max(ENTRY, {start:.10g})` as the entry, with the rule `TIME > {start:.10g}` "
+            "under `include`, in the names of your columns."
+        )
 
 
 def require_support_for_models(cohort: pd.DataFrame, horizons: Sequence[float]) -> None:

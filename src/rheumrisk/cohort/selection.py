@@ -8,7 +8,7 @@ import pandas as pd
 from rheumrisk.cohort.case_control import CaseControl
 from rheumrisk.cohort.checks import check_cohort
 from rheumrisk.cohort.derivation import Fault
-from rheumrisk.cohort.follow_up import check_horizons
+from rheumrisk.cohort.follow_up import check_delayed_entry, check_horizons
 from rheumrisk.cohort.formula_notes import fault_notes, top_code_notes
 from rheumrisk.cohort.imputed_formulas import check_imputable
 from rheumrisk.cohort.levels import with_cohort_levels
@@ -96,6 +96,7 @@ def select_cohort(intake: Intake, seed: int) -> Selection:
     check_cohort(cohort, variables, pd.DataFrame(flow))
     if about.follow_up:
         check_horizons(cohort[~cohort.external], about.follow_up)
+        check_delayed_entry(cohort[~cohort.external], about.follow_up)
     split = paper_split(cohort[~cohort.external], derive_seed(seed, "split"))
     cohort["split"] = split.reindex(cohort.index, fill_value="external")
     cohort = cohort.filter(

@@ -17,7 +17,7 @@ from rheumrisk.tables.words import level_key
 from rheumrisk.variables import FollowUpDescription
 
 # A time that so many more of one group lack is recorded only for the other.
-UNEVEN_MISSING_SHARE = 0.5
+UNEVEN_MISSING_SHARE, FEWEST_TO_BE_UNEVEN = 0.5, 3
 
 
 def follow_up_outcome(
@@ -134,8 +134,8 @@ def _refuse_times_of_one_group(
 ) -> None:
     """A date of death is blank for survivors. To leave them out would make the risks far too high."""
     missing = rows.time.isna().groupby(rows.status).agg(["mean", "sum", "size"])
-    if missing["mean"].max() - missing["mean"].min() >= UNEVEN_MISSING_SHARE:
-        status = missing["mean"].idxmax()
+    uneven = missing["mean"] - missing["mean"].min() >= UNEVEN_MISSING_SHARE
+    for status in missing.index[uneven & (missing["sum"] >= FEWEST_TO_BE_UNEVEN)]:
         who = ["who were censored", "with the event", "with a competing event"][int(status)]
         raise StudyError(
             f"{table.table.name}: '{follow_up.time or follow_up.end}' gives no time for "

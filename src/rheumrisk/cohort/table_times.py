@@ -13,7 +13,7 @@ from rheumrisk.tables.dates import read_dates
 from rheumrisk.tables.extremes import extreme_value_note
 from rheumrisk.tables.identifiers import is_date
 from rheumrisk.tables.inference import parse_column
-from rheumrisk.tables.times import missing_codes, unit_named_in
+from rheumrisk.tables.times import days_in_durations, missing_codes, unit_named_in
 from rheumrisk.variables import UNITS_IN_A_YEAR, TimeUnit, Variable
 
 log = logging.getLogger("rheumrisk")
@@ -23,7 +23,8 @@ def time_unit(columns: TableColumns, follow_up: FollowUp) -> TimeUnit | None:
     """The unit that the study gives, or that the time column plainly names. Dates give years."""
     if not follow_up.time:
         return follow_up.unit or "years"
-    return follow_up.unit or _unit_of(columns, follow_up.time)
+    in_days = days_in_durations(columns.cells(follow_up.time)) is not None
+    return follow_up.unit or _unit_of(columns, follow_up.time) or ("days" if in_days else None)
 
 
 def read_times(columns: TableColumns, follow_up: FollowUp, unit: TimeUnit | None) -> pd.DataFrame:
@@ -78,7 +79,10 @@ def _numbers(columns: TableColumns, name: str, unit: TimeUnit | None) -> pd.Seri
         )
     limits, or_missing = columns.wording(name).limits, "list it under `missing` for this column"
     variable = Variable(name=name, kind="number", unit=unit or "", limits=limits)
-    times = parse_column(cells, variable, check_limits=True, advice=f"Mend it, or {or_missing}.")
+    if unit and (days := days_in_durations(cells)) is not None:
+        times = days * (UNITS_IN_A_YEAR[unit] / UNITS_IN_A_YEAR["days"])
+    else:
+        times = parse_column(cells, variable, True, advice=f"Mend it, or {or_missing}.")
     refuse = _refusal(columns, cells)
     refuse(times < 0, f"is a negative time. Mend it or, if it is a code, {or_missing}.")
     if not limits:

@@ -13,7 +13,7 @@ from rheumrisk.estimation.survival_curves import IncidenceCurve, number_at_risk
 from rheumrisk.features.small_cells import round_step
 
 # A standard error at every event would be quadratic in the people, so curves are kept on a grid.
-MOST_TICKS, STEPS_BETWEEN_TICKS = 8, 20
+MOST_TICKS, STEPS_BETWEEN_TICKS = 7, 20
 # Where the unit is not decimal, a tick is a number of years, or of days.
 _ROUND_LENGTHS = {"months": 12, "days": 365.25, "weeks": 52, "hours": 24}
 

@@ -28,7 +28,9 @@ def draw_incidence(
     Where the small-cell rule has `thinned` them, straight lines join the times that are left.
     """
     if curves.risk.isna().all():
-        theme.nothing_to_show(axes, "There are too few events to show a curve.")
+        theme.nothing_to_show(
+            axes, "There are too few events, or too few people without one, to show a curve."
+        )
         return
     levels = curves.groupby("level", sort=False)
     for (level, rows), colour, style in zip(levels, cycle(theme.COLOURS), cycle(LINE_STYLES)):

@@ -44,6 +44,16 @@ def is_follow_up_time(cells: Cells) -> bool:
     return bool(cells.numbers.nunique() > 2)
 
 
+def days_in_durations(cells: Cells) -> pd.Series | None:
+    """Each row's days, if the column is pandas's difference of two dates, such as "3 days 06:00:00"."""
+    written = cells.written[~cells.absent]
+    if written.empty or not written.str.fullmatch(r"-?\d+ days?( \+?[\d:.]+)?").all():
+        return None
+    return cells.spread(
+        (pd.to_timedelta(written) / pd.Timedelta(days=1)).reindex(cells.absent.index)
+    )
+
+
 def missing_codes(times: pd.Series) -> pd.Series:
     """Which times are such as 999, and stand apart from the others."""
     counts, codes = times.value_counts().sort_index(), []

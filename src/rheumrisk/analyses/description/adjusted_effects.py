@@ -171,5 +171,6 @@ def comparison_in_words(step: float, column: Column) -> str:
     if column.level is not None:
         return f"vs {next(iter(variable.levels.values()))}"
     if column.binary:
-        return f"{variable.options.get(1, 'yes')} vs {variable.options.get(0, 'no')}"
+        yes, no = variable.options.get(1, "yes"), variable.options.get(0, "no")
+        return f"vs {no}" if yes == column.label else f"{yes} vs {no}"
     return f"per {step_in_words(step, column)}"

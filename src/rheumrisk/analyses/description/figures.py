@@ -127,10 +127,9 @@ def hazard_ratios(results: ReportData) -> Figure:
     if table.hazard_ratio.isna().all():
         theme.nothing_to_show(axes, "There are too few events to show a hazard ratio.")
         return figure
-    labels = table.label + ", " + table.comparison.str.replace(r" on the scale.*", "", regex=True)
-    positions = theme.name_rows(
-        axes, list(labels.where(table.comparison != "yes vs no", table.label))
-    )
+    compared = table.comparison.str.replace(r"^yes vs no$| on the scale.*", "", regex=True)
+    joiners = compared.str.match("vs |$").map({True: " ", False: ", "})
+    positions = theme.name_rows(axes, list((table.label + joiners + compared).str.strip()))
     changes = table.proportional_hazards_q < FALSE_DISCOVERY_RATE
     axes.hlines(positions, table.hazard_ratio_low, table.hazard_ratio_high, theme.BLUE, lw=1)
     faces = ["white" if each else theme.BLUE for each in changes]

@@ -1,6 +1,7 @@
 """The cohort over time: person-time, rates and curves of risk, overall and by group."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 import numpy as np
 import pandas as pd
@@ -62,7 +63,9 @@ def event_rate(
 
 def median_follow_up(outcome: TimeToEvent, design: Design) -> float:
     """By the reverse Kaplan-Meier (Schemper and Smith 1996), so that early events do not shorten it."""
-    censoring = IncidenceCurve.of_censoring(outcome, design.weight)
+    # With delayed entry, each person's follow-up counts from their own entry.
+    followed = replace(outcome, time=outcome.time - outcome.entry, entry=0 * outcome.entry)
+    censoring = IncidenceCurve.of_censoring(followed, design.weight)
     reached = censoring.times[censoring.survival <= 0.5 + 1e-9]
     return float(reached[0]) if len(reached) else np.nan
 

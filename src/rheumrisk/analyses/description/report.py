@@ -65,9 +65,12 @@ def _follow_up_values(results: ReportData, effects: pd.DataFrame) -> dict[str, o
         for column in first_order_columns(about.predictors)
         if tests.get(column.name, {}).get("fails")
     ]
+    rates = results["event_rates"]
     labels = [each.variable.label for each in about.subgroups]
     return {
         "cohort_events": cohort_events(results),
+        "rate_digits": 3 if rates.rate.max() < 1 else 1,
+        "time_digits": 0 if rates.median_follow_up.max() >= 100 else 1,
         "person_time": "person-years" if about.follow_up.unit else "units of person-time",
         "changing_hazards": list(dict.fromkeys(changing)),
         "undrawn_subgroups": [label for label in labels if label not in drawn],

@@ -4,9 +4,10 @@ import pandas as pd
 
 from rheumrisk.analyses.description.small_prevalences import subgroups_by_label, withheld_levels
 from rheumrisk.features.small_cells import shared_value
-from rheumrisk.outcomes.time_to_event import TIME, TimeToEvent
+from rheumrisk.outcomes.time_to_event import ENTRY, TIME, TimeToEvent
 from rheumrisk.presentation.small_cells.cells import SmallCells, blank, blank_numbers
 from rheumrisk.presentation.small_cells.incidence import shareable_curves
+from rheumrisk.presentation.small_cells.measures import has_small_class
 
 
 def event_rates(table: pd.DataFrame, cells: SmallCells) -> pd.DataFrame:
@@ -20,16 +21,16 @@ def event_rates(table: pd.DataFrame, cells: SmallCells) -> pd.DataFrame:
         rest = [counts[0].sum() - counts[1].sum(), counts[2].sum() - counts[3].sum()]
         parts.append(blank(rows, cells.any_small([*pd.concat(counts), *rest]), "competing_events"))
     table = pd.concat(parts).sort_index()
-    times = cells.split_cohort[TIME]
+    times = cells.split_cohort[TIME] - cells.split_cohort[ENTRY]
     medians = [shared_value(each, times, cells.smallest) for each in table.median_follow_up]
-    table = blank_numbers(table.assign(median_follow_up=medians), _has_few(table, cells))
+    table = blank_numbers(table.assign(median_follow_up=medians), has_small_class(table, cells))
     return blank(table, _counts_differ(cells), "n", "cases", "competing_events", "person_time")
 
 
 def incidence_curves(table: pd.DataFrame, cells: SmallCells) -> pd.DataFrame:
     rates = _without_rare_levels(cells.read("event_rates"), cells)
     keys = ["sample", "by", "variable", "level"]
-    shown = table.merge(rates.loc[~_has_few(rates, cells), keys], on=keys)
+    shown = table.merge(rates.loc[~has_small_class(rates, cells), keys], on=keys)
     parts = [table.drop(columns="competing_events")[:0]]
     for (sample, cause, _, _), rows in shown.groupby(["sample", "cause", *keys[1:3]], sort=False):
         everyone = table[
@@ -60,10 +61,6 @@ def _without_rare_levels(table: pd.DataFrame, cells: SmallCells) -> pd.DataFrame
         hidden = [level for each in subgroups for level in withheld_levels(own, each, cells)]
         rare |= table.by.eq("subgroup") & table.variable.eq(label) & table.level.isin(hidden)
     return table[~rare]
-
-
-def _has_few(rates: pd.DataFrame, cells: SmallCells) -> pd.Series:
-    return (rates.cases < cells.smallest) | (rates.n - rates.cases).between(1, cells.smallest - 1)
 
 
 def _counts_differ(cells: SmallCells) -> bool:
