@@ -12,6 +12,7 @@ data:
   #   site: {kind: factor, options: {1: North, 2: South}, reference: North}
 outcome: diagnosis # yes/no, true/false, case/control or 0/1; otherwise name the cases
 # cases: [confirmed]
+# follow_up: {time: years, horizons: [5]} # if people were followed for different times
 predictors: [age, sex, bmi, smoking]
 missing: exclude # or impute, to keep people with gaps
 terms: {order: 2}

@@ -2,8 +2,9 @@
 
 import re
 import unicodedata
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 
 import pandas as pd
 
@@ -43,8 +44,8 @@ class Table:
 
     def find(self, wanted: str) -> str | None:
         """The header that means `wanted`, if there is one."""
-        for same in (str, plain, plain_header):
-            found = [str(header) for header in self.cells if same(header) == same(wanted)]
+        for same, headers in self._headers.items():
+            found = headers.get(same(wanted), [])
             if len(found) > 1:
                 raise StudyError(
                     f"{self.name} has {len(found)} columns named '{wanted}'. Rename one."
@@ -52,6 +53,16 @@ class Table:
             if found:
                 return found[0]
         return None
+
+    @cached_property
+    def _headers(self) -> dict[Callable[[object], str], dict[str, list[str]]]:
+        """The headers under each way of comparing names, from the strictest."""
+        found: dict[Callable[[object], str], dict[str, list[str]]] = {}
+        for same in (str, plain, plain_header):
+            found[same] = {}
+            for header in self.cells:
+                found[same].setdefault(same(header), []).append(str(header))
+        return found
 
     def header(self, wanted: str) -> str:
         if (found := self.find(wanted)) is None:
