@@ -8,6 +8,8 @@ import pandas as pd
 import pytest
 from test_scores import files, score  # noqa: F401
 
+from rheumrisk.analyses.scores.scoring import score_files
+from rheumrisk.analyses.scores.settings import Matching, Sample
 from rheumrisk.errors import StudyError
 
 GT = '##FORMAT=<ID=GT,Number=1,Type=String,Description="">\n'
@@ -48,6 +50,39 @@ def sums(found):
 )
 def test_the_effect_allele_is_known_by_other_programs_headers(scored, header):
     assert sums(scored(vcf(SNP), f"{header}\nrs1,A,G,0.5")) == [1, 0.5, 0]
+
+
+@pytest.mark.parametrize(
+    "weights",
+    [
+        "MarkerName\tAllele1\tAllele2\tFreq1\tEffect\tStdErr\nrs1\ta\tg\t0.25\t0.5\t1",
+        "CHR POS MarkerID Allele1 Allele2 AF_Allele2 BETA\n1 100 rs1 G A 0.25 0.5",
+        "ref\talt\trsids\tbeta\tsebeta\taf_alt\nG\tA\trs7,rs1\t0.5\t1\t0.25",
+        "#CHROM\tPOS\tID\tREF\tALT\tA1\tA1_FREQ\tBETA\n1\t100\t.\tA\tG\tA\t0.25\t0.5",
+        "chr rs ps n_miss allele1 allele0 af beta\n1 rs1 100 0 A G 0.25 0.5",
+        "SNP A1 A2 freq b se\nrs1 A G 0.25 0.5 1",
+        "  CHR   SNP   BP  A1\tA2  EAF   BETA \n    1   rs1\t100   A   G 0.25    0.5 ",
+        "SNP\tA1\tA2\tEAF\tBETA\nrs1 A\t\tG 0.25\t0.5",
+    ],
+    ids=["METAL", "SAIGE", "FinnGen", "PLINK 2", "GEMMA", "GCTA", "aligned", "mixed"],
+)
+def test_the_results_of_gwas_programs_are_read(scored, weights):
+    found = scored(vcf(SNP.replace("0/1", "./.")), weights)
+    assert found.sums[:, 0].tolist() == [1, 0.25, 0]
+
+
+def test_unknown_headers_are_asked_for_and_can_be_given(scored):
+    weights = "name,first,second,A1FREQ,size\nrs1,G,A,0.9,0.5"
+    headers = {"id": "name", "effect_allele": "second", "other_allele": "first"}
+    with pytest.raises(StudyError, match="--header effect_allele=NAME"):
+        scored(vcf(SNP), weights)
+    with pytest.raises(StudyError, match=r"has name, first, second, A1FREQ, size\. Say which"):
+        scored(vcf(SNP), weights, headers=headers)
+    with pytest.raises(StudyError, match="no column 'sise'"):
+        scored(vcf(SNP), weights, headers=headers | {"beta": "sise"})
+    # The frequency is of another allele, so the file's own fills the missing call.
+    found = scored(vcf(SNP.replace("0/1", "./.")), weights, headers=headers | {"beta": "size"})
+    assert found.sums[:, 0].tolist() == [1, 0.5, 0]
 
 
 @pytest.mark.parametrize("alleles", ["Allele1,Allele2", "REF,ALT", "coded,noncoded"])
@@ -154,7 +189,7 @@ def test_a_site_with_no_calls_is_left_out_and_counts_against_the_overlap(scored)
 
 
 @pytest.mark.parametrize("other", ["<NON_REF>", "<*>"])
-def test_reference_calls_count_and_blocks_of_them_are_refused(scored, other):
+def test_reference_calls_count_and_blocks_of_them_need_positions(scored, other):
     first, weights = f"1 100 rs1 A G,{other} . GT 0/0 0/1 1/1", f"{ON_G}\nrs2,C,T,0.1"
     assert sums(scored(vcf(first, f"1 200 rs2 C {other} . GT 0/0 0/0 0/0"), weights)) == [
         0.2,
@@ -163,6 +198,49 @@ def test_reference_calls_count_and_blocks_of_them_are_refused(scored, other):
     ]
     with pytest.raises(StudyError, match="blocks of reference calls"):
         scored(vcf(first, f"1 190 . T {other} END=210 GT 0/0 0/0 0/0"), weights)
+
+
+BLOCK = "1 11 . T <NON_REF> END=20 GT:DP 0/0:30 0/0:0 0/0:12"
+DP = '##FORMAT=<ID=DP,Number=1,Type=Integer,Description="">\n'
+
+
+def test_a_block_of_reference_calls_takes_its_alleles_from_the_reference_genome(files):  # noqa: F811
+    gvcf = files("g.vcf", vcf("1 5 . A G,<NON_REF> . GT 0/0 0/1 1/1", BLOCK, header=GT + END + DP))
+    weights = files(
+        "w.csv",
+        "chr,pos,a1,a2,beta,freq\n1,5,G,A,1,0.5\n1,11,T,C,10,0.5\n1,15,C,T,100,0.5\n"
+        "1,20,A,G,1000,0.5\n1,15,C,CT,1,0.5\n1,21,G,A,1,0.5\n",
+    )
+
+    def with_genome(bases):
+        fasta = bases and str(files("genome.fa", f">chr1 made up\n{bases[:12]}\n{bases[12:]}\n"))
+        return score_files(Sample(genotypes=str(gvcf), fasta=fasta), [str(weights)], Matching())
+
+    found = with_genome("AAAAAAAAAA" + "TAAAcAAAAG" + "A")
+    # The second person has no reads in the block.
+    assert sums(found) == [220, 1111, 222]
+    assert found.log.fate[4:].tolist() == ["left out: unclear which variant", "absent"]
+    with pytest.raises(StudyError, match=r"1:15 lies in one of its blocks .* --fasta"):
+        with_genome(None)
+    with pytest.raises(
+        StudyError, match=r"not the reference genome .* it has A, and the gVCF has T"
+    ):
+        with_genome("A" * 21)
+
+
+@pytest.mark.parametrize(
+    "export",
+    [
+        "# made up\n# rsid\tchromosome\tposition\tgenotype\nrs1\t1\t100\tAG\nrs2\tX\t200\tT\nrs3\t1\t3\t--\n",
+        "#made up\nrsid\tchromosome\tposition\tallele1\tallele2\n"
+        "rs1\t1\t100\tA\tG\nrs2\t23\t200\tT\tT\nrs3\t1\t3\t0\t0\n",
+        'RSID,CHROMOSOME,POSITION,RESULT\n"rs1","1","100","GA"\n"rs2","X","200","TT"\n"rs3","1","3","--"\n',
+    ],
+    ids=["23andMe", "AncestryDNA", "MyHeritage"],
+)  # fmt: skip
+def test_a_consumers_raw_data_is_one_person(scored, export):
+    weights = "rsid,a1,a2,beta,freq\nrs1,G,A,1,0.1\nrs2,T,C,10,0.1\nrs3,A,C,2,0.25"
+    assert scored(export, weights).table.to_numpy().tolist() == [["g", 22]]
 
 
 def test_a_record_with_two_ids_and_plinks_export_are_read(scored):
@@ -179,12 +257,15 @@ def test_a_record_with_two_ids_and_plinks_export_are_read(scored):
 @pytest.mark.parametrize(
     ("genotypes", "weights", "cause"),
     [
-        (
-            "# rsid\tchromosome\tposition\tgenotype\nrs1\t1\t100\tAG\n",
-            ON_G,
-            "a row for each variant",
-        ),
+        (ON_G, ON_G, "a row for each variant"),
         (vcf(SECOND), ON_G, "by ID alone"),
+        (vcf(SNP), "chr,pos,a1,a2,beta\n1,100,G,A,1\n2,100,G,A,99", "have only 1. If each"),
+        (vcf(SNP), "chr,pos,a1,a2,beta\n1,100,G,A,1\n1,900,G,A,99", "only the sites at which"),
+        (
+            vcf(SNP, "1 200 . C T . GT 0/0 0/0 0/0"),
+            "chr,pos,a1,a2,beta\n1,100,G,A,1\n1,900,G,A,99",
+            "Imputed",
+        ),
         (vcf(SNP), "rsid,a1,a2,beta\nrs1,G,C,1", "with other alleles"),
         (
             vcf(SNP),
@@ -193,11 +274,21 @@ def test_a_record_with_two_ids_and_plinks_export_are_read(scored):
         ),
         (vcf(SNP), "chr,pos,a1,a2,beta\n1,100,G,A,1\n1,900,G,A,1", "lack these variants"),
     ],
-    ids=["consumer export", "IDs", "alleles", "one chromosome", "sparse"],
+    ids=[
+        "weights first",
+        "IDs",
+        "most chromosomes",
+        "variants only",
+        "array",
+        "alleles",
+        "one chromosome",
+        "sparse",
+    ],
 )
 def test_the_build_is_not_blamed_for_other_causes(scored, genotypes, weights, cause):
-    with pytest.raises(StudyError, match=cause):
+    with pytest.raises(StudyError, match=cause) as refusal:
         scored(genotypes, weights)
+    assert "build" not in str(refusal.value)
 
 
 def test_a_second_genotype_file_is_not_taken_for_weights(files):  # noqa: F811

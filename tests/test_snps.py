@@ -14,7 +14,6 @@ from rheumrisk.analyses.snps.panel import load_panel
 from rheumrisk.analyses.snps.regression import additive_fits, risch_teng
 from rheumrisk.analyses.snps.settings import Snps
 from rheumrisk.errors import StudyError
-from rheumrisk.genotypes.formats import open_genotypes
 from rheumrisk.variables import Variable
 
 
@@ -24,7 +23,7 @@ def asthma(genetics, tmp_path_factory):
     people.insert(0, "id", people.index.astype(str))
     path = tmp_path_factory.mktemp("asthma") / "genotypes.csv"
     people.filter(regex="^(id|rs|hopo)").to_csv(path, index=False)
-    return load_panel(open_genotypes(path), people, Snps(genotypes=""))[0]
+    return load_panel(people, Snps(genotypes=str(path)))[0]
 
 
 @pytest.mark.parametrize(("country", "file"), [(None, "asthma_tests"), ("UK", "asthma_tests_uk")])

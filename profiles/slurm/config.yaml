@@ -26,13 +26,19 @@ set-threads:
   save_form: 2
   fit_priors: 2
   grow_forests: 2
+  sum_genotypes: 2
 
 set-resources:
   # Scoring streams its genotypes, however large they are.
-  score_genotypes: &streaming
+  sum_genotypes: &streaming
     mem_mb: attempt * 3000
     runtime: attempt * (15 + input.size_mb // 200)
+  score_genotypes: *streaming
+  build_gprob: *streaming
   evaluate_gprob: *streaming
+  read_score_weights:
+    mem_mb: attempt * 3000
+    runtime: attempt * (15 + input.size_mb // 50)
   compile_stan:
     mem_mb: attempt * 3000
   search_generations:

@@ -1,1 +1,1 @@
-"""Readers of genotype files: PLINK, VCF and plain tables."""
+"""Readers of genotype files: PLINK, VCF, BGEN and plain tables."""

@@ -1,25 +1,33 @@
 """PLINK's bed and pgen files, through pgenlib."""
 
-import io
 import os
-from collections.abc import Iterator, Sequence
+import struct
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
+from functools import cached_property
+from itertools import pairwise
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import pandas as pd
 import pgenlib
-import pyarrow as pa
 
+from rheumrisk.arrays import Floats, Integers
 from rheumrisk.errors import StudyError
-from rheumrisk.genotypes.variants import SEXES, Coding, among, plain_chromosome
+from rheumrisk.genotypes.plink_text import read_people, variant_parts
+from rheumrisk.genotypes.variants import Coding, Genotypes, plain_chromosome
 
-_VARIANTS_AT_ONCE = 500_000
-_BIM = ["CHROM", "ID", "CM", "POS", "ALT", "REF"]
-_FAM = ["FID", "IID", "PAT", "MAT", "SEX", "PHENO"]
+# The third byte of a file gives its storage mode.
+_BED, _FIXED_CALLS, _VARIABLE = 1, 2, 0x10
+# The two-bit codes for 0, 1 and 2 copies of ALT, and for no call.
+_BED_CODES, _PGEN_CODES = np.array([3, 2, 0, 1]), np.array([0, 1, 2, 3])
+_AS_REF = [2, 1, 0, 3]
 
 
-class Plink:
-    has_positions = True
+class Plink(Genotypes):
+    has_random_access = True
 
     def __init__(self, path: Path) -> None:
         self._path, is_bed = path, path.suffix.lower() == ".bed"
@@ -31,72 +39,124 @@ class Plink:
         for companion in (self._variant_file, sample_file):
             if not companion.is_file():
                 raise StudyError(f"{path.name} needs {companion.name} beside it.")
-        samples = pd.concat(_read(sample_file, _FAM, {"IID", "SEX"}))
-        sex = samples.SEX.str.lower().map(SEXES).fillna("") if "SEX" in samples else ""
-        self.people = pd.DataFrame({"id": samples.IID, "sex": sex})
-        self._records, self._multiallelic = 0, set[int]()
+        self.people = read_people(sample_file)
+        with path.open("rb") as stream:
+            self._mode = int.from_bytes(stream.read(3)[2:])
+        self._allele_counts = np.zeros(0, np.uint8)
+        self._of_thread = threading.local()
 
-    def variants(self, wanted: pd.DataFrame | None = None) -> pd.DataFrame:
-        parts = []
-        for rows in _read(self._variant_file, _BIM, set(_BIM) - {"CM"}):
+    def variants(self, places: Integers | None = None) -> Iterator[pd.DataFrame]:
+        counts: list[Integers] = []
+        for rows in variant_parts(self._variant_file):
             fields = {
+                "record": rows.index + sum(map(len, counts)),
                 "id": rows.ID,
                 "chrom": plain_chromosome(rows.CHROM),
-                "pos": rows.POS.astype(float),
+                "pos": rows.POS,
+                "alleles": rows.REF + "," + rows.ALT,
                 "coding": Coding.ALLELES,
             }
-            parts.append(
-                among(pd.DataFrame(fields | {"alleles": rows.REF + "," + rows.ALT}), wanted)
-            )
-            self._multiallelic.update(rows.index[rows.ALT.str.contains(",")])
-            self._records = rows.index[-1] + 1
-        return pd.concat(parts)
+            yield pd.DataFrame(fields)
+            counts.append(2 + rows.ALT.str.count(",").to_numpy(np.uint8))
+        if not counts:
+            raise StudyError(f"{self._variant_file.name} has no variants.")
+        self._allele_counts = np.concatenate(counts)
 
-    def read(self, requests: Sequence[tuple[int, int]]) -> Iterator[np.ndarray]:
-        calls, dosages = np.empty(len(self.people), np.int8), np.empty(len(self.people), np.float32)
-        alleles = (
-            pgenlib.PvarReader(os.fsencode(self._variant_file)) if self._multiallelic else None
-        )
+    def read(self, records: Integers, alleles: Integers) -> Floats:
+        copies = np.empty((len(records), len(self.people)), np.float32)
+        calls = np.empty(len(self.people), np.int8)
+        with self._reader() as reader:
+            for row, record, allele in zip(copies, records.tolist(), alleles.tolist(), strict=True):
+                # The format has no dosages yet for a variant with several ALTs.
+                if self._allele_counts[record] > 2:
+                    reader.read(record, calls, allele)
+                    row[:] = calls
+                else:
+                    reader.read_dosages(record, row, allele)
+        return copies
+
+    @cached_property
+    def can_pack(self) -> bool:
+        with self._reader():
+            return self._mode in (_BED, _FIXED_CALLS) or (
+                self._mode == _VARIABLE and not _has_dosages(self._path)
+            )
+
+    def read_packed(self, records: Integers, alleles: Integers) -> tuple[Integers, Integers]:
+        from rheumrisk.genotypes.packed import PEOPLE_PER_WORD, pack_calls
+
+        words = -(-len(self.people) // PEOPLE_PER_WORD)
+        is_multiallelic = self._allele_counts[records] > 2
+        if self._mode == _BED:
+            packed, codes = self._stored_rows(records, words), _BED_CODES
+        else:
+            calls = np.empty((len(records), words * PEOPLE_PER_WORD), np.int8)
+            calls[:, len(self.people) :] = 0
+            with self._reader() as reader:
+                reader.read_list(records.astype(np.uint32), calls)
+                for row in np.flatnonzero(is_multiallelic):
+                    reader.read(records[row], calls[row], alleles[row])
+            packed, codes = pack_calls(calls), _PGEN_CODES
+        counts_ref = (alleles == 0) & ~is_multiallelic
+        return packed, np.where(counts_ref[:, None], codes[_AS_REF], codes)
+
+    def _stored_rows(self, records: Integers, words: int) -> Integers:
+        """A .bed's rows are packed already. Neighbours are read together."""
+        width, spare = -(-len(self.people) // 4), -len(self.people) % 4
+        distinct, repeats = np.unique(records, return_inverse=True)
+        stored = np.empty((len(distinct), width), np.uint8)
+        runs = np.flatnonzero(np.diff(distinct, prepend=-2, append=-2) != 1).tolist()
+        with self._path.open("rb") as stream:
+            for start, end in pairwise(runs):
+                stream.seek(3 + int(distinct[start]) * width)
+                stream.readinto(stored[start:end].data)
+        stored[:, -1] &= 0xFF >> 2 * spare
+        packed = np.empty((len(records), 8 * words), np.uint8)
+        packed[:, :width] = stored if np.array_equal(distinct, records) else stored[repeats]
+        packed[:, width:] = 0
+        return packed.view(np.uint64)
+
+    @contextmanager
+    def _reader(self) -> Iterator[Any]:
+        """This thread's reader. Opening one checks the file against its companions."""
         try:
-            with pgenlib.PgenReader(
-                os.fsencode(self._path), len(calls), self._records, pvar=alleles
-            ) as reader:
-                has_dosages = self._may_have_dosages()
-                for record, allele in requests:
-                    if has_dosages and record not in self._multiallelic:
-                        reader.read_dosages(record, dosages, allele)
-                        yield dosages
-                    else:
-                        reader.read(record, calls, allele)
-                        yield calls
+            if not hasattr(self._of_thread, "reader"):
+                self._of_thread.reader = pgenlib.PgenReader(
+                    os.fsencode(self._path),
+                    len(self.people),
+                    len(self._allele_counts),
+                    allele_idx_offsets=self._allele_offsets(),
+                )
+            yield self._of_thread.reader
         except RuntimeError as error:
             raise StudyError(f"{self._path.name} cannot be read: {str(error).strip()}") from None
 
-    def _may_have_dosages(self) -> bool:
-        """By the header's storage mode, and its record types' width. Calls alone are much quicker."""
-        with self._path.open("rb") as stream:
-            header = stream.read(12)
-        return header[2] in (3, 4) or (header[2] >= 0x10 and 4 <= header[11] & 0xF <= 7)
+    def _allele_offsets(self) -> Integers | None:
+        if self._allele_counts.max() == 2:
+            return None
+        if self._mode == _BED:
+            raise StudyError(
+                f"{self._variant_file.name} lists several ALTs, which no .bed can hold."
+            )
+        return np.append(np.uint8(0), self._allele_counts).cumsum(dtype=np.uintp)
 
 
-def _read(path: Path, headless: list[str], used: set[str]) -> Iterator[pd.DataFrame]:
-    """A variant or sample file in parts. Its header, if it has one, is the last line that starts with #."""
-    comments = []
-    with io.TextIOWrapper(pa.input_stream(path), "utf-8") as stream:
-        while (line := stream.readline()).startswith("#"):
-            comments.append(line)
-    names = comments[-1][1:].split() if comments and comments[-1][1] != "#" else headless
-    options = {
-        "skiprows": len(comments),
-        "dtype": str,
-        "na_filter": False,
-        "chunksize": _VARIANTS_AT_ONCE,
-    }
-    separator = "\t" if "\t" in line else r"\s+"
-    with (
-        pa.input_stream(path) as stream,
-        pd.read_csv(
-            stream, sep=separator, names=names, usecols=used.__contains__, **options
-        ) as parts,
-    ):
-        yield from parts
+def _has_dosages(path: Path) -> bool:
+    """By the record types in a .pgen's header, which pgenlib does not show."""
+    block, dosage_bits = 2**16, 0x60
+    with path.open("rb") as stream:
+        variants, _, layout = struct.unpack("<3xIIB", stream.read(12))
+        if not layout & 0b1100:
+            # Types of four bits have no room for dosages.
+            return False
+        if layout & 0b1000:
+            return True
+        stream.seek(8 * -(-variants // block), os.SEEK_CUR)
+        for start in range(0, variants, block):
+            count = min(block, variants - start)
+            if (np.frombuffer(stream.read(count), np.uint8) & dosage_bits).any():
+                return True
+            lengths_and_allele_counts = count * (1 + (layout & 3) + (layout >> 4 & 3))
+            flags = -(-count // 8) if layout >> 6 == 3 else 0
+            stream.seek(lengths_and_allele_counts + flags, os.SEEK_CUR)
+    return False

@@ -1,45 +1,48 @@
 """Genotypes as a plain table: a row a person, and a column of counts or letter pairs a variant."""
 
 import re
-from collections.abc import Iterator, Sequence
-from pathlib import Path
+from collections.abc import Iterator
+from dataclasses import replace
 
 import numpy as np
 import pandas as pd
 
+from rheumrisk.arrays import Floats, Integers
 from rheumrisk.errors import StudyError
+from rheumrisk.genotypes import letters
+from rheumrisk.genotypes.people import SEXES, people_table
 from rheumrisk.genotypes.variants import (
     COUNTED,
     MISSING_CALL,
-    SEXES,
     UNKNOWN_ALLELE,
     Coding,
-    among,
+    Genotypes,
     plain_chromosome,
 )
 from rheumrisk.tables.cells import Cells
-from rheumrisk.tables.reading import read_user_table
 from rheumrisk.tables.rows import read_ids
 from rheumrisk.tables.table import Table
 from rheumrisk.tables.words import MISSING
 
-ID_HEADERS = ["id", "IID", "sample", "patient"]
+ID_HEADERS = ["id", "IID", "#IID", "sample", "patient"]
 NOT_VARIANTS = ["sex", "FID", "PAT", "MAT", "PHENOTYPE"]
 _NO_CALL = MISSING | {"00", "--", "nn", "..", "-9"}
 _BY_POSITION = re.compile(r"(\w+):(\d+):([ACGT]+):([ACGT]+)", re.IGNORECASE)
 # As PLINK exports it: the ID, the allele that is counted, and perhaps the other.
-_WITH_ALLELE = re.compile(r"(.+)_([ACGT]+)(?:\(/([ACGT]+)\))?", re.IGNORECASE)
-_RS_ID = r"(?i)rs\d+"
+_WITH_ALLELE = re.compile(r"(.+)_([ACGT]+)(?:\(/([ACGT]+|[.0])\))?", re.IGNORECASE)
+_RS_ID = r"(?i)rs\d+(;\S+)?"
+_CELLS_AT_ONCE = 2**22
 
 
-def read_sexes(table: Table) -> pd.Series | str:
+def read_sexes(table: Table, from_plink: bool = False) -> pd.Series | str:
     if (header := table.find("sex")) is None:
         return ""
     cells = Cells(table, header, ["0"])
     sex = cells.words.str.lower().map(SEXES)
-    # With 0 and 1 alone, nothing says which is which.
+    # With 0 and 1 alone, nothing says which is which. In PLINK's files 0 is unknown.
+    zero_is_unknown = from_plink or cells.among(["2"]).any()
     if (
-        unclear := (sex.isna() & ~cells.absent) | (cells.among(["0"]) & ~cells.among(["2"]).any())
+        unclear := (sex.isna() & ~cells.absent) | (cells.among(["0"]) & (not zero_is_unknown))
     ).any():
         raise table.fault(
             header, cells.spread(unclear), "is not male or female (or PLINK's 1 or 2)."
@@ -47,72 +50,81 @@ def read_sexes(table: Table) -> pd.Series | str:
     return cells.spread(sex.fillna(""))
 
 
-class GenotypeTable:
-    def __init__(self, path: Path) -> None:
-        table = self._table = read_user_table(path, ID_HEADERS)
+class GenotypeTable(Genotypes):
+    def __init__(self, table: Table) -> None:
+        self._table = table
         _refuse_a_row_a_variant(table)
         id_header = next(filter(None, map(table.find, ID_HEADERS)), table.cells.columns[0])
-        self.people = pd.DataFrame(
-            {"id": read_ids(table, id_header), "sex": read_sexes(table)}
-        ).reset_index(drop=True)
-        others = {id_header, "", *map(table.find, NOT_VARIANTS)}
-        self._headers = [header for header in table.cells if header not in others]
-        from_plink = all(map(table.find, NOT_VARIANTS))
-        self._variants = pd.DataFrame(
-            (_from_header(header, from_plink) for header in self._headers),
+        ids, family = read_ids(table, id_header), table.find("FID")
+        families = read_ids(table, family) if family and ids.duplicated().any() else None
+        others = [id_header, "", *map(table.find, NOT_VARIANTS)]
+        self._from_plink = all(others[2:])
+        self.people = people_table(ids, families, read_sexes(table, self._from_plink))
+        self._columns = [(name, cells) for name, cells in table.cells.items() if name not in others]
+        self._is_repeated = pd.Index([name for name, _ in self._columns]).duplicated(keep=False)
+        self._bases = np.zeros(len(self._columns), np.uint8)
+
+    def variants(self, places: Integers | None = None) -> Iterator[pd.DataFrame]:
+        if not self._columns:
+            raise StudyError(f"{self._table.name} has no column of genotypes beside its IDs.")
+        step = max(1, _CELLS_AT_ONCE // len(self.people))
+        for start in range(0, len(self._columns), step):
+            cells, codes = self._stacked(np.arange(start, min(start + step, len(self._columns))))
+            seen = letters.bases_seen(letters.copies_of_bases(cells.written))
+            self._bases[start : start + step] = np.bitwise_or.reduce(seen[codes], axis=1)
+        rows = pd.DataFrame(
+            (_from_header(header, self._from_plink) for header, _ in self._columns),
             columns=["id", "chrom", "pos", "alleles", "coding"],
         )
-        self.has_positions = bool(self._variants.pos.notna().any())
+        yield rows.assign(
+            record=rows.index,
+            chrom=plain_chromosome(rows.chrom),
+            alleles=rows.alleles.mask(self._bases > 0, letters.ALLELES[self._bases]),
+            coding=rows.coding.mask(self._bases > 0, Coding.LETTERS),
+        )
 
-    def variants(self, wanted: pd.DataFrame | None = None) -> pd.DataFrame:
-        rows = among(self._variants.assign(chrom=plain_chromosome(self._variants.chrom)), wanted)
-        for record in rows.index:
-            if letters := self._letters(record):
-                rows.loc[record, ["alleles", "coding"]] = ",".join(letters), Coding.LETTERS
-        return rows
+    def read(self, records: Integers, alleles: Integers) -> Floats:
+        for record in records[self._is_repeated[records]]:
+            # This refuses a header that two columns share.
+            self._table.find(self._columns[record][0])
+        cells, codes = self._stacked(records)
+        counts = cells.numbers.where(cells.numbers.between(0, 2)).to_numpy()
+        # A column for each way to read a value: as a count of either allele, or as letters.
+        readings = np.column_stack([2 - counts, counts, letters.copies_of_bases(cells.written)])
+        bases = self._bases[records]
+        reading = np.where(bases, 2 + letters.BASE_OF_ALLELE[bases, alleles], alleles)
+        no_call = (
+            letters.without_separators(cells.written).str.lower().isin(_NO_CALL) | cells.absent
+        )
+        readings[np.isnan(readings) & no_call.to_numpy()[:, None]] = MISSING_CALL
+        copies = readings.astype(np.float32)[codes, reading[:, None]]
+        for row in np.flatnonzero(np.isnan(copies).any(axis=1)):
+            raise self._table.fault(
+                self._columns[records[row]][0],
+                pd.Series(np.isnan(copies[row]), self._table.cells.index),
+                "is not a count from 0 to 2, or a pair of letters.",
+            )
+        return copies
 
-    def read(self, requests: Sequence[tuple[int, int]]) -> Iterator[np.ndarray]:
-        for record, allele in requests:
-            cells, letters = self._cells(record), self._letters(record)
-            if letters:
-                pairs = _pairs(cells)
-                copies = (pairs.str.count(letters[allele]) * 2 / pairs.str.len()).where(
-                    pairs.str.fullmatch("[ACGT]{1,2}")
-                )
-            else:
-                counts = cells.numbers.where(cells.numbers.between(0, 2))
-                copies = counts if allele else 2 - counts
-            if (
-                stray := copies.isna() & ~_pairs(cells).str.lower().isin(_NO_CALL) & ~cells.absent
-            ).any():
-                raise self._table.fault(
-                    cells.header,
-                    cells.spread(stray),
-                    "is not a count from 0 to 2, or a pair of letters.",
-                )
-            yield cells.spread(copies.fillna(MISSING_CALL)).to_numpy(np.float32)
-
-    def _cells(self, record: int) -> Cells:
-        return Cells(self._table, self._table.header(self._headers[record]))
-
-    def _letters(self, record: int) -> list[str]:
-        """The alleles seen in a column of letter pairs, at least two; nothing for one of counts."""
-        pairs = _pairs(self._cells(record))
-        seen = sorted(set("".join(pairs[pairs.str.fullmatch("[ACGT]{1,2}")])))
-        return seen + [UNKNOWN_ALLELE] * (len(seen) == 1)
-
-
-def _pairs(cells: Cells) -> pd.Series:
-    return cells.written.str.upper().str.replace("[ /|]", "", regex=True)
+    def _stacked(self, records: Integers) -> tuple[Cells, Integers]:
+        """The distinct values of many columns, and which each person has, with a row a column."""
+        columns = []
+        for header, column in map(self._columns.__getitem__, records):
+            if header in self._table.value_labels:
+                cells = Cells(self._table, header)
+                column = column.mask(cells.spread(cells.absent))
+            columns.append(column)
+        codes, values = pd.factorize(pd.concat(columns, ignore_index=True), use_na_sentinel=False)
+        distinct = replace(self._table, cells=pd.DataFrame({"genotypes": values}), value_labels={})
+        return Cells(distinct, "genotypes"), codes.reshape(len(records), -1)
 
 
 def _refuse_a_row_a_variant(table: Table) -> None:
     for _, column in table.cells.iloc[:100, :3].items():
         if column.astype(str).str.fullmatch(_RS_ID).mean() > 0.5:
             raise StudyError(
-                f"{table.name} has a row for each variant, as weights and consumer genotype exports "
-                "do. A table of genotypes needs a row for each person and a column for each variant. "
-                "Convert a 23andMe export with plink --23file."
+                f"{table.name} has a row for each variant, as weights do. A table of genotypes needs "
+                "a row for each person and a column for each variant, and comes before the weights."
             )
 
 

@@ -1,8 +1,7 @@
 """VCF and BCF files, through cyvcf2. Dosages (DS) are used where a record has them."""
 
-from collections import defaultdict
-from collections.abc import Iterator, Sequence
-from itertools import batched
+from collections.abc import Iterator
+from itertools import batched, islice
 from pathlib import Path
 from typing import Any
 
@@ -10,70 +9,58 @@ import cyvcf2
 import numpy as np
 import pandas as pd
 
-from rheumrisk.arrays import Floats
+from rheumrisk.arrays import Booleans, Floats, Integers
 from rheumrisk.errors import StudyError
-from rheumrisk.genotypes.variants import MISSING_CALL, Coding, among, plain_chromosome
+from rheumrisk.genotypes.cursor import Cursor
+from rheumrisk.genotypes.gvcf import ReferenceBlocks
+from rheumrisk.genotypes.variants import (
+    MISSING_CALL,
+    VARIANTS_AT_ONCE,
+    Coding,
+    Genotypes,
+    plain_chromosome,
+)
 
-_VARIANTS_AT_ONCE = 200_000
 # How far rounding may take a dosage past its range.
 _ROUNDING = 0.02
 # What cyvcf2 puts for a missing allele, and for the second allele of a haploid call.
 _NO_CALL, _NO_SECOND = -1, -2
 # How a gVCF writes "any allele but those listed".
 _ANY_OTHER = ("<NON_REF>", "<*>")
+# Among so few people, an array or an imputation has sites with no ALT within so many records.
+_FEW_PEOPLE, _FIRST_RECORDS = 10, 500
 
 
-class Vcf:
-    has_positions = True
-
-    def __init__(self, path: Path) -> None:
-        self._path = path
+class Vcf(Genotypes):
+    def __init__(self, path: Path, fasta: str | None = None) -> None:
+        self._path, self._blocks = path, ReferenceBlocks(path, fasta)
         self.people = pd.DataFrame({"id": self._open().samples, "sex": ""}, dtype=str)
+        self._cursor = Cursor(path.name, self._records)
 
-    def variants(self, wanted: pd.DataFrame | None = None) -> pd.DataFrame:
-        listed = (
-            (
-                number,
-                each.ID or "",
-                each.CHROM,
-                float(each.POS),
-                self._alleles(each),
+    def variants(self, places: Integers | None = None) -> Iterator[pd.DataFrame]:
+        count = 0
+        for batch in batched(map(_describe, self._records(samples=[])), VARIANTS_AT_ONCE):
+            rows = pd.DataFrame(batch, columns=["id", "chrom", "pos", "alleles", "end"])
+            rows = rows.assign(
+                record=rows.index + count, chrom=plain_chromosome(rows.chrom), coding=Coding.ALLELES
             )
-            for number, each in self._records(samples=[])
-        )
-        parts = []
-        for batch in batched(listed, _VARIANTS_AT_ONCE):
-            rows = pd.DataFrame(
-                batch, columns=["record", "id", "chrom", "pos", "alleles"]
-            ).set_index("record")
-            rows = rows.assign(chrom=plain_chromosome(rows.chrom), coding=Coding.ALLELES)
-            parts.append(among(rows, wanted))
-        if not parts:
+            count += len(rows)
+            self.has_reference_blocks |= bool(rows.end.any())
+            rows = rows if places is None else self._blocks.with_sites(rows, places)
+            yield rows.drop(columns="end")
+        if not count:
             raise StudyError(f"{self._path.name} has no variants.")
-        return pd.concat(parts)
 
-    def read(self, requests: Sequence[tuple[int, int]]) -> Iterator[np.ndarray]:
-        alleles = defaultdict(list)
-        for record, allele in requests:
-            alleles[record].append(allele)
-        for number, record in self._records():
-            yield from (_copies(record, allele) for allele in alleles.pop(number, []))
-            if not alleles:
-                return
-        raise StudyError(f"{self._path.name} is cut off or damaged.")
+    def read(self, records: Integers, alleles: Integers) -> Floats:
+        requests = zip(records.tolist(), alleles.tolist(), strict=True)
+        return np.array([_copies(self._cursor[n], allele) for n, allele in requests], np.float32)
 
-    def _alleles(self, record: Any) -> str:
-        alternates = record.ALT
-        if alternates and alternates[-1] in _ANY_OTHER:
-            alternates = alternates[:-1]
-        # Inside a block, only the reference genome could say which allele everyone has.
-        if not alternates and record.end - record.start > len(record.REF):
-            raise StudyError(
-                f"{self._path.name} is a gVCF with blocks of reference calls, as at "
-                f"{record.CHROM}:{record.POS}, and these are not read. Give each site its own "
-                "record with bcftools convert --gvcf2vcf."
-            )
-        return ",".join([record.REF, *(alternates or ["."])])
+    @property
+    def lists_only_variants(self) -> bool:
+        return len(self.people) <= _FEW_PEOPLE and all(
+            "GT" in record.FORMAT and (record.genotype.array()[:, :-1] > 0).any()
+            for record in islice(self._records(), _FIRST_RECORDS)
+        )
 
     def _open(self, **options: Any) -> Any:
         try:
@@ -81,13 +68,23 @@ class Vcf:
         except Exception as error:
             raise StudyError(f"{self._path.name} cannot be read as VCF: {error}") from None
 
-    def _records(self, **options: Any) -> Iterator[tuple[int, Any]]:
+    def _records(self, **options: Any) -> Iterator[Any]:
         reader = self._open(**options)
         try:
-            yield from enumerate(reader)
+            yield from reader
         except Exception as error:
             # cyvcf2 raises a bare Exception for a record that it cannot parse.
             raise StudyError(f"{self._path.name} is cut off or damaged: {error}") from None
+
+
+def _describe(record: Any) -> tuple[str, str, float, str, int]:
+    """The ID, place and alleles, and the last position if it is a block of reference calls."""
+    alternates = record.ALT
+    if alternates and alternates[-1] in _ANY_OTHER:
+        alternates = alternates[:-1]
+    is_block = not alternates and record.end - record.start > len(record.REF)
+    alleles = ",".join([record.REF, *(alternates or ["."])])
+    return record.ID or "", record.CHROM, float(record.POS), alleles, record.end * is_block
 
 
 def _copies(record: Any, allele: int) -> np.ndarray:
@@ -103,13 +100,22 @@ def _copies(record: Any, allele: int) -> np.ndarray:
     haploid = calls[:, -1] == _NO_SECOND if calls.shape[1] > 1 else np.ones(len(calls), dtype=bool)
     second = np.where(haploid, first, calls[:, -1])
     copies: np.ndarray = (first == allele).astype(np.int8) + (second == allele)
-    copies[(first == _NO_CALL) | (second == _NO_CALL)] = MISSING_CALL
+    copies[(first == _NO_CALL) | (second == _NO_CALL) | _lacks_reads(record)] = MISSING_CALL
     if alternates is None:
         return copies
     # A lone "." is also written for a missing diploid call, so only on X does it mean one copy.
     on_x = record.CHROM.upper().removeprefix("CHR") in ("X", "23")
     doubled = haploid & ((first != _NO_CALL) | on_x) & (alternates.sum(axis=1) <= 1 + _ROUNDING)
     return _dosage_of(allele, alternates * (1 + doubled[:, None]), copies)
+
+
+def _lacks_reads(record: Any) -> Booleans | bool:
+    """A gVCF writes 0/0 even where it has no reads, and shows it by a depth or a quality of 0."""
+    if len(record.ALT) != 1 or record.ALT[0] not in _ANY_OTHER:
+        return False
+    fields = [record.format(key) for key in ("DP", "GQ") if key in record.FORMAT]
+    is_zero = [np.isin(each, [0] if each.dtype.kind in "if" else ["0"]) for each in fields]
+    return np.any([each.reshape(len(each), -1)[:, 0] for each in is_zero], axis=0)
 
 
 def _dosages(record: Any) -> Floats | None:

@@ -1,11 +1,10 @@
 """The files behind the paths that a study names."""
 
 from collections.abc import Sequence
-from pathlib import Path
 
 from rheumrisk.analyses import all_analyses
 from rheumrisk.errors import StudyError, suggestion
-from rheumrisk.genotypes.plink_sets import with_companions
+from rheumrisk.genotypes.file_sets import existing_files, with_companions
 from rheumrisk.study import SIMULATED, Study
 
 
@@ -23,7 +22,7 @@ def example_files(study: Study) -> dict[str, list[str]]:
 
 
 def input_files(study: Study, paths: Sequence[str]) -> list[str]:
-    """The files behind a study's paths: a PLINK set's are several."""
+    """The files behind a study's paths: a PLINK set's or a pattern's are several."""
     found = []
     examples = [
         file for each in all_analyses().values() if each.example for file in each.example.files
@@ -41,6 +40,5 @@ def input_files(study: Study, paths: Sequence[str]) -> list[str]:
 def _existing(path: str) -> list[str]:
     if set(path) & set("{}"):
         raise StudyError(f"Snakemake cannot read a path with {{ or }} in it. Rename {path}.")
-    for main in filter(Path.is_file, map(Path, (path, f"{path}.pgen", f"{path}.bed"))):
-        return [str(each) for each in with_companions(main) if each.is_file()]
-    raise StudyError(f"There is no file {path}. Relative paths start at {Path.cwd()}.")
+    sets = map(with_companions, existing_files([path]))
+    return [str(each) for files in sets for each in files if each.is_file()]

@@ -3,15 +3,17 @@ from rheumrisk.analyses import gprob as gprob_analysis
 patients = study.gprob.patients
 
 
-# Local, because it may download weights.
+include: "pgs_catalog.smk"
+
+
 rule build_gprob:
     input:
-        user_files(*study.gprob.paths),
+        files=user_files(*study.gprob.paths),
+        downloads=downloaded_scores("gprob", study.gprob.weights),
     output:
         **paths(gprob_analysis.MODEL_FILES),
     log:
         at("logs/build_gprob.log"),
-    localrule: True
     conda:
         ENVIRONMENT
     params:

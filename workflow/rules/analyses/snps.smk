@@ -3,7 +3,7 @@ from rheumrisk.analyses import snps as snps_analysis
 
 rule test_snps:
     input:
-        genotypes=user_files(study.snps.genotypes),
+        genotypes=user_files(*study.snps.genotypes),
         cohort=COHORT,
         eligible=ELIGIBLE,
         about=DESCRIPTION,
@@ -22,7 +22,7 @@ rule test_snps:
 
 rule grow_forests:
     input:
-        files=user_files(study.snps.genotypes, study.data.table),
+        files=user_files(*study.snps.genotypes, study.data.table),
         cohort=COHORT,
     output:
         **paths(snps_analysis.forest_files(study)),

@@ -10,7 +10,8 @@ import pandas as pd
 from rheumrisk.analyses.gprob.model import LIKELY, SEXES, UNLIKELY, GprobModel, Score
 from rheumrisk.analyses.gprob.population import simulate_sums
 from rheumrisk.analyses.gprob.settings import Gprob, Patients, Subtype
-from rheumrisk.analyses.scores.scoring import SampleScores, score_sample
+from rheumrisk.analyses.scores.sample_scores import SampleScores
+from rheumrisk.analyses.scores.scoring import score_sample
 from rheumrisk.analyses.scores.settings import Matching
 from rheumrisk.analyses.scores.summing import expected_weight
 from rheumrisk.analyses.scores.weights import BY_COPIES, Weights, read_weights
@@ -55,7 +56,10 @@ def build_model(
 
     if settings.reference:
         scored = score_sample(
-            settings.reference, list(weights.values()), settings, own_frequencies=True
+            settings.reference,
+            [[each] for each in weights.values()],
+            settings,
+            own_frequencies=True,
         )
         log = scored.log
     else:
@@ -76,7 +80,7 @@ def build_model(
             raise StudyError(
                 f"gprob.reference needs at least {FEWEST_OF_A_SEX} people of each sex."
             )
-        reference = f"the {len(sums):,} people of {Path(settings.reference.genotypes).name}"
+        reference = f"the {len(sums):,} people of {Path(settings.reference.genotypes[0]).name}"
     else:
         sums, sex = simulate_sums(scores, REFERENCE_PEOPLE, derive_seed(seed, "reference"))
         reference = f"{REFERENCE_PEOPLE:,} people simulated from the weights' allele frequencies"
@@ -94,7 +98,7 @@ def score_patients(
     """
     matching = Matching(keep_ambiguous=model.keep_ambiguous, min_overlap=min_overlap)
     scored = score_sample(
-        patients, [each.as_weights for each in model.scores if each.weights], matching
+        patients, [[each.as_weights] for each in model.scores if each.weights], matching
     )
     lacking = scored.log[~scored.log.used]
     means = expected_weight(lacking[BY_COPIES].to_numpy(), lacking.frequency.to_numpy())
@@ -140,7 +144,7 @@ def describe_people(scored: SampleScores, patients: Patients) -> pd.DataFrame:
             cells = Cells(table, header)
             known[name] = cells.spread(cells.words.mask(cells.absent))
     if not known.id.isin(people.id).any():
-        raise StudyError(f"{table.name} has none of the IDs of {patients.genotypes}.")
+        raise StudyError(f"{table.name} has none of the IDs of {patients.genotypes[0]}.")
     joined = people[["id"]].merge(known, how="left")
     return joined.assign(sex=joined.sex.replace("", np.nan).fillna(people.sex))
 

@@ -77,8 +77,12 @@ class Gprob(Matching):
         return self
 
     @property
+    def weights(self) -> list[str]:
+        """Every score's file or PGS ID."""
+        return [each.weights for disease in self.diseases.values() for each in disease.score]
+
+    @property
     def paths(self) -> list[str]:
         """The weights files and the reference's files."""
-        weights = [each.weights for disease in self.diseases.values() for each in disease.score]
         reference = [*self.reference.paths, self.reference.table] if self.reference else []
-        return [path for path in (*weights, *reference) if path and not is_pgs_id(path)]
+        return [path for path in (*self.weights, *reference) if path and not is_pgs_id(path)]

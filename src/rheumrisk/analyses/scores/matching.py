@@ -1,157 +1,186 @@
 """Find each weight's variant among the genotypes, and say what became of it."""
 
-from functools import partial
-from itertools import starmap
-from typing import NamedTuple
+from dataclasses import dataclass
+from itertools import groupby
 
+import numpy as np
 import pandas as pd
 
-from rheumrisk.analyses.scores.weights import Weights
+from rheumrisk.analyses.scores.alleles import match_alleles, match_record, needs_an_id
+from rheumrisk.analyses.scores.fates import LAST_USED, Fate
+from rheumrisk.analyses.scores.sites import Sites
+from rheumrisk.analyses.scores.variant_index import VariantIndex
+from rheumrisk.analyses.scores.weight_store import StoredScore
+from rheumrisk.arrays import Booleans, Integers
 from rheumrisk.errors import StudyError
-from rheumrisk.genotypes.variants import COUNTED, UNKNOWN_ALLELE, Coding, each_id
+from rheumrisk.genotypes.keys import CHROMOSOME_NUMBERS, chromosome_of, position_of
+from rheumrisk.genotypes.variants import UNKNOWN_ALLELE, Coding
 
-MATCHED, FLIPPED = "matched", "matched on the other strand"
-SHARED = "matched to the same variant as an earlier weight"
-AMBIGUOUS, UNSUPPORTED = "left out: A/T or C/G", "left out: Y or mitochondrial"
-UNCLEAR, NO_EFFECT_ALLELE = "left out: unclear which variant", "left out: no effect allele"
-UNPLACED, NO_CALLS = "left out: no ID or position", "left out: nobody has a call"
-OTHER_ALLELES, ABSENT = "other alleles", "absent"
 # How well a record's alleles fit a weight's. Only the best-fitting records are considered.
-_FIT = {MATCHED: 0, AMBIGUOUS: 0, FLIPPED: 1, UNSUPPORTED: 2, NO_EFFECT_ALLELE: 3, OTHER_ALLELES: 4}
-_COMPLEMENT = str.maketrans("ACGT", "TGCA")
-_SITE = ["their_chrom", "their_pos", "their_ref"]
+_FIT = np.zeros(len(Fate), int)
+_FIT[[Fate.FLIPPED, Fate.UNSUPPORTED, Fate.NO_EFFECT_ALLELE, Fate.OTHER_ALLELES]] = 1, 2, 3, 4
+_UNSCORED = [CHROMOSOME_NUMBERS["Y"], CHROMOSOME_NUMBERS["MT"]]
+# An insertion or a deletion may be placed a few bases from where another program puts it.
+_SAME_PLACE = 50
+_COMPARISON = np.dtype(
+    [("fate", "i1"), ("allele", "i4"), ("lacks_an_allele", "?"), ("needs_id", "?"), ("ref", "i8")]
+)
 
 
-class Match(NamedTuple):
-    fate: str
-    allele: int = -1
+@dataclass(frozen=True)
+class Candidates:
+    """Each weight's row beside each variant that has its name or its place, sorted by both."""
+
+    rows: Integers
+    variants: Integers
+    named: Booleans
 
 
-def match_weights(weights: Weights, variants: pd.DataFrame, keep_ambiguous: bool) -> pd.DataFrame:
-    """For each weight: its `fate`, and where it is used, the `records` and the `allele` to count.
+def find_candidates(
+    index: VariantIndex, rows: Integers, names: Integers, places: Integers, own_chromosome: bool
+) -> Candidates:
+    """`names` are the keys of the `rows` that have an ID, and `places` those of every row.
 
-    There are several records only for the REF allele of a site that has a record for each ALT.
+    With `own_chromosome`, an ID on another chromosome is left to the file that has the weight's.
     """
-    records = variants.reset_index(names="record")
-    alleles = records.alleles.str.upper().str.replace(".", UNKNOWN_ALLELE)
-    records = records.assign(alleles=alleles, ref=alleles.str.replace(",.*", "", regex=True))
-    records = records.add_prefix("their_")
-    pairs = _candidates(weights, records)
-    compared = pairs[["effect", "other", "their_alleles", "their_chrom", "their_coding"]]
-    found = list(
-        starmap(partial(_match, keep_ambiguous=keep_ambiguous), compared.to_numpy().tolist())
-    )
-    pairs = pairs.join(pd.DataFrame(found, columns=Match._fields))
-    best = _with_split_sites(_best_records(pairs), records, keep_ambiguous)
-    best = best.set_index("row").reindex(weights.table.index)
-    fate = best.fate.fillna(ABSENT).mask(weights.unplaced, UNPLACED)
-    used = fate.isin([MATCHED, FLIPPED])
-    return pd.DataFrame(
-        {
-            "fate": fate.mask(used & best.records.where(used).duplicated(), SHARED),
-            "records": best.records,
-            "allele": best.allele.where(used, -1).astype(int),
-            "variant": best.their_id,
-        }
-    )
+    at, named = index.by_name.pairs(names)
+    named_rows = rows[at]
+    if own_chromosome:
+        ours, theirs = chromosome_of(places[named_rows]), chromosome_of(index.place[named])
+        are_known = np.isin([ours, theirs], range(1, max(_UNSCORED) + 1)).all(axis=0)
+        named_rows, named = (each[~are_known | (ours == theirs)] for each in (named_rows, named))
+    placed_rows, placed = index.by_place.pairs(places)
+    # The lowest bit puts a pair that was found by name before the same pair found by place.
+    pairs = np.sort(np.append(named_rows << 33 | 2 * named, placed_rows << 33 | 2 * placed + 1))
+    pairs = pairs[_starts(pairs >> 1)]
+    return Candidates(pairs >> 33, (pairs >> 1) & (2**32 - 1), pairs & 1 == 0)
 
 
-def _candidates(weights: Weights, records: pd.DataFrame) -> pd.DataFrame:
-    """Each weight beside each record that has its name or its position."""
-    table = weights.table.reset_index(names="row")
-    table = table.assign(effect=table.effect.str.upper(), other=table.other.str.upper())
-    names = each_id(records.their_id)
-    by_name = table.assign(key=weights.names)[weights.names != ""].merge(
-        records.loc[names.index].assign(key=names.to_numpy()).astype({"key": str}), on="key"
-    )
-    _require_same_build(weights, by_name)
-    by_place = table.dropna(subset="pos").merge(
-        records, left_on=["chrom", "pos"], right_on=["their_chrom", "their_pos"]
-    )
-    pairs = pd.concat([by_name.assign(named=True), by_place.assign(named=False)])
-    return pairs.drop_duplicates(["row", "their_record"]).reset_index(drop=True)
+class ScoreMatcher:
+    """Matches the parts of one score in turn."""
 
+    def __init__(
+        self, score: StoredScore, index: VariantIndex, sites: Sites, keep_ambiguous: bool
+    ) -> None:
+        self._score, self._index, self._sites = score, index, sites
+        self._keep_ambiguous = keep_ambiguous
+        # For each variant: whether a weight uses it alone, and whether as part of a split site.
+        self._is_used = np.zeros(2 * len(index.record), bool)
+        self._compared = self._moved = 0
+        self._example = ""
 
-def _best_records(pairs: pd.DataFrame) -> pd.DataFrame:
-    """A record for each weight. It is UNCLEAR if different variants fit the weight equally well."""
-    lacks_an_allele = pairs.their_alleles.str.contains(UNKNOWN_ALLELE)
-    elsewhere = pairs.their_pos != pairs.pos
-    rank = 8 * pairs.fate.map(_FIT) + 4 * lacks_an_allele + 2 * ~pairs.named + elsewhere
-    best = pairs[rank == rank.groupby(pairs.row).transform("min")]
-    meanings = best.assign(is_ref=best.allele == 0).drop_duplicates(["row", *_SITE, "is_ref"])
-    several = best.row.isin(meanings.row[meanings.row.duplicated()])
-    # One letter and a position could as well be a SNP that the genotypes lack.
-    has_snp = best.their_alleles.str.match(r".,(.*,)?.(,|$)")
-    indel = ~best.named & (best.other == "") & (best.effect.str.len() == 1) & ~has_snp
-    unclear = (several | indel.groupby(best.row).transform("all")) & (best.allele >= 0)
-    return best.assign(fate=best.fate.mask(unclear, UNCLEAR)).drop_duplicates("row")
-
-
-def _with_split_sites(
-    best: pd.DataFrame, records: pd.DataFrame, keep_ambiguous: bool
-) -> pd.DataFrame:
-    """A weight on REF that names no other allele is against every ALT, whichever record holds it."""
-    placed = records[(records.their_pos > 0) & (records.their_coding != Coding.LETTERS)]
-    placed = placed.drop_duplicates([*_SITE, "their_alleles"])
-    sites = dict(iter(placed[placed.duplicated(_SITE, keep=False)].groupby(_SITE)))
-    chosen = pd.Series([(record,) for record in best.their_record], best.index, dtype=object)
-    fate = best.fate.copy()
-    against_all = best[(best.fate == MATCHED) & (best.allele == 0) & (best.other == "")]
-    for index, effect, *place in against_all[["effect", *_SITE]].itertuples():
-        if (site := sites.get(tuple(place))) is not None:
-            chosen.at[index] = tuple(site.their_record)
-            joined = ",".join(site.their_alleles)
-            fate.at[index] = _match_alleles(effect, "", joined.split(","), keep_ambiguous).fate
-    return best.assign(records=chosen, fate=fate)
-
-
-def _match(
-    effect: str, other: str, listed: str, chrom: str, coding: str, keep_ambiguous: bool
-) -> Match:
-    if chrom in ("Y", "MT"):
-        return Match(UNSUPPORTED)
-    # A column of counts that bears the weight's own name needs no allele to be named.
-    if listed == COUNTED or (not effect and coding == Coding.NAMED_COUNT):
-        return Match(MATCHED, 1)
-    if not effect:
-        return Match(NO_EFFECT_ALLELE)
-    return _match_alleles(effect, other, listed.split(","), keep_ambiguous)
-
-
-def _match_alleles(effect: str, other: str, alleles: list[str], keep_ambiguous: bool) -> Match:
-    flipped = effect.translate(_COMPLEMENT)
-    one_letter = len(effect) == 1 and len(other) <= 1 and flipped != effect
-    position = _position(effect, other, alleles)
-    if position is not None:
-        ambiguous = one_letter and (other == flipped if other else flipped in alleles)
-        return Match(AMBIGUOUS if ambiguous and not keep_ambiguous else MATCHED, position)
-    if (
-        one_letter
-        and other
-        and (position := _position(flipped, other.translate(_COMPLEMENT), alleles)) is not None
-    ):
-        return Match(FLIPPED, position)
-    return Match(OTHER_ALLELES)
-
-
-def _position(effect: str, other: str, alleles: list[str]) -> int | None:
-    """Where the effect allele is among a record's alleles, if the record can be this variant."""
-    if UNKNOWN_ALLELE not in alleles:
-        return (
-            alleles.index(effect) if effect in alleles and (not other or other in alleles) else None
+    def match(self, weights: pd.DataFrame, found: Candidates) -> pd.DataFrame:
+        """For each `row` that has candidates: its `fate`, its `variant`, and the `site` to count."""
+        index = self._index
+        places, their_places = weights.place.to_numpy()[found.rows], index.place[found.variants]
+        self._compare_positions(weights, found, position_of(places), position_of(their_places))
+        compared = self._compare_alleles(weights, found)
+        unscored = np.isin(chromosome_of(their_places), _UNSCORED)
+        compared["fate"][unscored], compared["allele"][unscored] = Fate.UNSUPPORTED, -1
+        best, unclear = _best_candidates(found, compared, places, their_places)
+        rows, variants, alleles = found.rows[best], found.variants[best], compared["allele"][best]
+        fate = np.where(unclear, np.int8(Fate.UNCLEAR), compared["fate"][best])
+        site = self._sites.of_alleles(variants, alleles)
+        on_ref = (fate == Fate.MATCHED) & (alleles == 0) & (weights.other == "").to_numpy()[rows]
+        for at, members in self._split_sites(np.flatnonzero(on_ref), variants):
+            listed = ",".join(index.allele_lists[each] for each in index.alleles[members])
+            effect = weights.effect.iat[rows[at]].upper()
+            fate[at] = match_alleles(effect, "", listed.split(","), self._keep_ambiguous).fate
+            site[at], variants[at] = self._sites.of_split_site(members), members[0]
+        used = np.flatnonzero(fate <= LAST_USED)
+        uses = 2 * variants[used] + (site[used] >= self._sites.plain)
+        fate[used[self._is_used[uses] | pd.Index(uses).duplicated()]] = Fate.SHARED
+        self._is_used[uses] = True
+        return pd.DataFrame(
+            {"row": rows, "fate": fate, "variant": index.ids(variants), "site": site}
         )
-    if other and not set(alleles) <= {effect, other, UNKNOWN_ALLELE}:
-        return None
-    return alleles.index(effect if effect in alleles else UNKNOWN_ALLELE)
 
+    def require_same_build(self) -> None:
+        if 2 * self._moved > self._compared:
+            name, build = self._score.name, self._score.build
+            raise StudyError(
+                f"{name} is on another genome build{build and f' ({build})'} than the genotypes: "
+                f"{self._example}. Use the weights for the genotypes' build."
+            )
 
-def _require_same_build(weights: Weights, by_name: pd.DataFrame) -> None:
-    placed = by_name[(by_name.pos > 0) & (by_name.their_pos > 0)]
-    moved = placed[(placed.pos - placed.their_pos).abs() > 50]
-    if 2 * len(moved) > len(placed):
-        first = moved.iloc[0]
-        raise StudyError(
-            f"{weights.name} is on another genome build{weights.build and f' ({weights.build})'} than the "
-            f"genotypes: {first.id} is at {first.pos:.0f} in it, and at {first.their_pos:.0f} in them. "
-            "Use the weights for the genotypes' build."
+    def _compare_positions(
+        self, weights: pd.DataFrame, found: Candidates, ours: Integers, theirs: Integers
+    ) -> None:
+        compared = found.named & (ours > 0) & (theirs > 0)
+        moved = np.flatnonzero(compared & (np.abs(ours - theirs) > _SAME_PLACE))
+        self._compared += int(compared.sum())
+        self._moved += len(moved)
+        if len(moved) and not self._example:
+            at, name = moved[0], weights.id.iat[found.rows[moved[0]]]
+            self._example = f"{name} is at {ours[at]} in it, and at {theirs[at]} in them"
+
+    def _compare_alleles(self, weights: pd.DataFrame, found: Candidates) -> np.ndarray:
+        """Millions of pairs have few different combinations of alleles, and each is judged once."""
+        index = self._index
+        (effect, effects), (other, others) = (pd.factorize(weights[n]) for n in ("effect", "other"))
+        fields = np.array(
+            [
+                effect[found.rows],
+                other[found.rows],
+                index.alleles[found.variants],
+                index.coding[found.variants],
+            ]
         )
+        ours = pd.factorize(fields[0] * len(others) + fields[1])[0]
+        kinds, distinct = pd.factorize((ours * len(index.allele_lists) + fields[2]) * 4 + fields[3])
+        examples = np.zeros(len(distinct), int)
+        examples[kinds] = np.arange(len(kinds))
+        effects, others = effects.str.upper().tolist(), others.str.upper().tolist()
+
+        def judge(effect: int, other: int, listed: int, coding: int) -> tuple[int, ...]:
+            alleles = index.allele_lists[listed].split(",")
+            pair = effects[effect], others[other], alleles
+            match = match_record(*pair, coding, self._keep_ambiguous)
+            return *match, UNKNOWN_ALLELE in alleles, needs_an_id(*pair), hash(alleles[0])
+
+        return np.array([judge(*each) for each in fields.T[examples].tolist()], _COMPARISON)[kinds]
+
+    def _split_sites(self, on_ref: Integers, variants: Integers) -> list[tuple[int, list[int]]]:
+        """A weight on REF that names no other allele is against every ALT, whichever record holds it."""
+        index, found = self._index, []
+        which, beside = index.by_place.pairs(index.place[variants[on_ref]])
+        has_company = np.bincount(which)[which] > 1
+        pairs = sorted(
+            zip(on_ref[which[has_company]].tolist(), beside[has_company].tolist(), strict=True)
+        )
+        for at, group in groupby(pairs, key=lambda pair: pair[0]):
+            ref = index.allele_lists[index.alleles[variants[at]]].partition(",")[0]
+            members: dict[str, int] = {}
+            for _, variant in group:
+                listed = index.allele_lists[index.alleles[variant]]
+                if listed.startswith(f"{ref},") and index.coding[variant] != Coding.LETTERS:
+                    members.setdefault(listed, variant)
+            if len(members) > 1:
+                found.append((at, list(members.values())))
+        return found
+
+
+def _best_candidates(
+    found: Candidates, compared: np.ndarray, places: Integers, their_places: Integers
+) -> tuple[Integers, Booleans]:
+    """A candidate for each weight, and whether different variants fit the weight equally well."""
+    elsewhere = (position_of(places) != position_of(their_places)) | (position_of(places) == 0)
+    rank = (
+        8 * _FIT[compared["fate"]] + 4 * compared["lacks_an_allele"] + 2 * ~found.named + elsewhere
+    )
+    is_first = _starts(found.rows)
+    weight = is_first.cumsum() - 1
+    tied = np.flatnonzero(rank == np.minimum.reduceat(rank, np.flatnonzero(is_first))[weight])
+    starts = np.flatnonzero(_starts(weight[tied]))
+    best = tied[starts]
+    differs = np.zeros(len(tied), bool)
+    for meaning in (their_places, compared["ref"], compared["allele"] == 0):
+        differs |= meaning[tied] != meaning[best][weight[tied]]
+    doubtful = (compared["needs_id"] & ~found.named)[tied]
+    unclear = np.logical_or.reduceat(differs, starts) | np.logical_and.reduceat(doubtful, starts)
+    return best, unclear & (compared["allele"][best] >= 0)
+
+
+def _starts(values: Integers) -> Booleans:
+    """Where each run of equal values starts. None is negative."""
+    return np.diff(values, prepend=-1) != 0

@@ -1,7 +1,9 @@
 """Scoring files from the PGS Catalog, through the user's cache."""
 
 import gzip
+import io
 import zlib
+from collections.abc import Sequence
 from pathlib import Path
 
 import platformdirs
@@ -23,10 +25,13 @@ def downloaded_score(pgs_id: str, matching: Matching) -> Path:
 
     def checked(content: bytes) -> bytes:
         try:
-            text = gzip.decompress(content)
+            with gzip.open(io.BytesIO(content)) as stream:
+                top = stream.read(2**14)
+                # Going to the end checks the file without holding its text.
+                stream.seek(0, io.SEEK_END)
         except (OSError, EOFError, zlib.error):
             raise _NotAScoreError("what came is not a whole gzip file") from None
-        if f"#pgs_id={pgs_id}".encode() not in text[: 2**14]:
+        if f"#pgs_id={pgs_id}".encode() not in top:
             raise _NotAScoreError("what came is another file")
         return content
 
@@ -40,3 +45,10 @@ def downloaded_score(pgs_id: str, matching: Matching) -> Path:
                 "Try again, or give the path of its scoring file."
             ) from None
     return path
+
+
+def with_downloads(source: str, downloads: Sequence[Path]) -> str:
+    """A PGS ID's file among a study's `downloads`. Any other source stays as it is."""
+    return next(
+        (str(path) for path in downloads if path.name == f"{source.upper()}.txt.gz"), source
+    )

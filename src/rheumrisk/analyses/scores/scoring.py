@@ -1,149 +1,102 @@
-"""Score a sample: match each weight, sum the matched ones, and log each weight's match status."""
+"""Score a sample: sum the weights over each of its genotype files, and put the results together."""
 
-import logging
-from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, replace
+import tempfile
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import replace
+from pathlib import Path
 
 import numpy as np
 import pandas as pd
 
-from rheumrisk.analyses.scores.matching import ABSENT, match_weights
-from rheumrisk.analyses.scores.overlap import matched_proportion, require_overlap
-from rheumrisk.analyses.scores.settings import Matching, Sample, Scores
-from rheumrisk.analyses.scores.summing import sum_source
-from rheumrisk.analyses.scores.weights import Weights, read_weights
-from rheumrisk.arrays import Booleans, Floats
+from rheumrisk.analyses.scores.match_log import LogWriter, log_parts, summarise
+from rheumrisk.analyses.scores.overlap import joint_coverage, require_overlap
+from rheumrisk.analyses.scores.sample_scores import SampleScores
+from rheumrisk.analyses.scores.settings import Matching, Sample
+from rheumrisk.analyses.scores.source_scores import Matches, Scorer
+from rheumrisk.analyses.scores.weight_store import store_weights
+from rheumrisk.analyses.scores.weights import Weights, weight_parts
+from rheumrisk.arrays import Floats
 from rheumrisk.errors import StudyError
-from rheumrisk.genotypes.formats import open_genotypes
-
-LOG_COLUMNS = [
-    "score", "id", "chrom", "pos", "effect", "other", "size", "fate", "used", "variant", "missing",
-    "frequency", "frequency_from",
-]  # fmt: skip
-# People with calls for less of a score's weight than this are named in its notes.
-FEW_CALLS = 0.5
+from rheumrisk.genotypes.file_sets import existing_files
+from rheumrisk.genotypes.formats import open_genotypes, positions_among
 
 
-@dataclass(frozen=True)
-class SampleScores:
-    """`log` has a row a weight, with its match status (`fate`) and the frequency used.
-
-    `sums` has a column a score, with every missing call filled. `called` is the share of the matched
-    weight for which each person has calls, and in `table` a person with none has no score.
-    """
-
-    people: pd.DataFrame
-    sums: Floats
-    called: Floats
-    log: pd.DataFrame
-
-    @property
-    def without_calls(self) -> Booleans:
-        """Who has no call in any of the scores."""
-        return np.asarray((self.called == 0).all(axis=1))
-
-    @property
-    def table(self) -> pd.DataFrame:
-        sums = pd.DataFrame(self.sums, columns=self.log.score.unique()).mask(self.called == 0)
-        return pd.concat([self.people.id.reset_index(drop=True), sums], axis=1)
-
-    @property
-    def match_log(self) -> pd.DataFrame:
-        return self.log.filter(LOG_COLUMNS).astype({"pos": "Int64"})
-
-    @property
-    def notes(self) -> Iterator[str]:
-        scores = self.log.groupby("score", sort=False)
-        for (name, rows), called in zip(scores, self.called.T, strict=True):
-            statuses = ", ".join(
-                f"{count:,} {fate}" for fate, count in rows.fate.value_counts().items()
-            )
-            yield f"{name}: {matched_proportion(rows):.0%} of the weight is used ({statuses})."
-            if own := (rows.frequency_from.eq("this file") & (rows.missing > 0)).sum():
-                yield (
-                    f"{name}: {own:,} variants have missing calls and no reference frequency. This "
-                    "file's own was used, so those people's scores depend on who else is in it."
-                )
-            for who, problem in (
-                (called == 0, "No call at all"),
-                ((called > 0) & (called < FEW_CALLS), "Calls for under half of the weight"),
-            ):
-                if len(ids := self.people.id[who]):
-                    listed = ", ".join(ids[:5]) + ", ..." * (len(ids) > 5)
-                    yield f"{name}: {problem} in {len(ids):,} of {len(who):,} people ({listed})."
-
-
-def score_study(scores: Scores) -> dict[str, pd.DataFrame]:
-    """The scores of a study's own and external people, and what became of each weight."""
-    samples = [
-        score_files(each, scores.weights, scores) for each in (scores, scores.external) if each
-    ]
-    logging.getLogger(__name__).info("\n".join(note for scored in samples for note in scored.notes))
-    return {
-        "scores": pd.concat(scored.table for scored in samples).drop_duplicates("id"),
-        "log": pd.concat(scored.match_log for scored in samples),
-    }
+def named_weights(sources: Mapping[str, str], matching: Matching) -> Iterator[Iterator[Weights]]:
+    for name, source in sources.items():
+        yield (replace(part, name=name) for part in weight_parts(source, matching))
 
 
 def score_files(
-    sample: Sample, sources: Sequence[str] | Mapping[str, str], matching: Matching
+    sample: Sample,
+    sources: Sequence[str],
+    matching: Matching,
+    cores: int = 1,
+    write_log: LogWriter | None = None,
 ) -> SampleScores:
-    """Score weights files or PGS IDs, under their own names unless `sources` maps names to them."""
-    if isinstance(sources, Mapping):
-        scores = [
-            replace(read_weights(source, matching), name=name) for name, source in sources.items()
-        ]
-    else:
-        scores = [read_weights(source, matching) for source in sources]
-    names = ["id", *(weights.name for weights in scores)]
-    distinct = [name if names.count(name) == 1 else f"{name}_{n}" for n, name in enumerate(names)]
-    return score_sample(
-        sample, [replace(w, name=n) for w, n in zip(scores, distinct[1:], strict=True)], matching
-    )
+    """Score weights files or PGS IDs, under their own names."""
+    scores = (weight_parts(source, matching) for source in sources)
+    return score_sample(sample, scores, matching, cores=cores, write_log=write_log)
 
 
 def score_sample(
-    sample: Sample, scores: Sequence[Weights], matching: Matching, own_frequencies: bool = False
+    sample: Sample,
+    scores: Iterable[Iterable[Weights]],
+    matching: Matching,
+    own_frequencies: bool = False,
+    cores: int = 1,
+    write_log: LogWriter | None = None,
 ) -> SampleScores:
-    """A missing call counts by the weight's frequency, or the file's if it has none or is told to."""
-    sources = [open_genotypes(path) for path in sample.paths]
-    wanted = pd.concat([weights.table for weights in scores])
-    variants = [source.variants(wanted) for source in sources]
-    logs = [
-        _matched(weights, variants, matching).assign(number=n) for n, weights in enumerate(scores)
-    ]
-    log = pd.concat(logs, ignore_index=True)
-    if own_frequencies:
-        log["frequency"] = np.nan
-    log["frequency_from"] = np.where(log.frequency.notna(), "the weights", "")
-    log["missing"] = 0
-    has_positions = sources[0].has_positions
-
-    def require_enough() -> None:
-        for number, weights in enumerate(scores):
-            own = log[log.number == number]
-            require_overlap(own, matching.min_overlap, weights.build, has_positions)
-
-    require_enough()
-    people = sources[0].people
-    sums, uncalled = np.zeros((2, len(people), len(scores)))
-    for index, source in enumerate(sources):
-        if index and not source.people.id.isin(people.id).any():
-            raise StudyError(f"{sample.extra} has none of the IDs of {sample.genotypes}.")
-        rows = (log.source == index) & log.used
-        part, part_uncalled = sum_source(source, people.id, log, rows, own_frequencies)
-        sums, uncalled = sums + part, uncalled + part_uncalled
-    # Reading may have shown variants at which nobody has a call.
-    require_enough()
-    called = (1 - uncalled / np.bincount(log.number, log["size"] * log.used)).round(10)
-    return SampleScores(people, sums, called, log.drop(columns=["source", "records", "allele"]))
+    """Each score comes as its parts. The people are those of the first genotype file."""
+    first, *others = paths = existing_files(sample.genotypes)
+    genotypes = open_genotypes(first, sample.fasta)
+    people = genotypes.people
+    with tempfile.TemporaryDirectory() as scratch:
+        weights = store_weights(scores, Path(scratch, "weights.arrow"))
+        scorer = Scorer(weights, matching, cores, own_frequencies)
+        outputs = [Path(scratch, f"{number}.arrow") for number in range(len(paths))]
+        totals = np.zeros((2, len(weights.scores), len(people)))
+        for number, (path, output) in enumerate(zip(paths, outputs, strict=True)):
+            genotypes = open_genotypes(path, sample.fasta) if number else genotypes
+            totals += scorer.score(
+                genotypes,
+                path.name,
+                positions_among(genotypes, path, people, first),
+                output,
+                one_of_several=bool(others),
+                is_alone=not (others or sample.extra),
+            )
+        del genotypes
+        return combine_sources(scorer, sample, people, totals, outputs, write_log)
 
 
-def _matched(weights: Weights, variants: list[pd.DataFrame], matching: Matching) -> pd.DataFrame:
-    found = match_weights(weights, variants[0], matching.keep_ambiguous).assign(source=0)
-    for extra in variants[1:]:
-        second = match_weights(weights, extra, matching.keep_ambiguous).assign(source=1)
-        found = found.where((found.allele >= 0) | (second.fate == ABSENT), second)
-    return weights.table.join(found).assign(
-        score=weights.name, size=weights.sizes, used=found.allele >= 0
-    )
+def combine_sources(
+    scorer: Scorer,
+    sample: Sample,
+    people: pd.DataFrame,
+    totals: Floats,
+    match_files: Sequence[Path],
+    write_log: LogWriter | None = None,
+) -> SampleScores:
+    """Add the `extra` table to the `totals` of the genotype files, and check that enough is matched."""
+    sources, kept, summaries = list(map(Matches, match_files)), list[pd.DataFrame](), []
+    coverage = joint_coverage([each.coverage for each in sources])
+    with tempfile.TemporaryDirectory() as scratch:
+        if sample.extra:
+            path, output = existing_files([sample.extra])[0], Path(scratch, "extra.arrow")
+            extra = open_genotypes(path)
+            if (order := pd.Index(extra.people.id).get_indexer(people.id)).max() < 0:
+                raise StudyError(f"{sample.extra} has none of the IDs of {sample.genotypes[0]}.")
+            totals = totals + scorer.score(extra, path.name, order, output, earlier=sources)
+            sources.append(Matches(output))
+        for part in log_parts(scorer.weights, sources, scorer.own_frequencies):
+            summaries.append(summarise(part))
+            (write_log or kept.append)(part)
+    summary = pd.concat(summaries, ignore_index=True)
+    for number, score in enumerate(scorer.weights.scores):
+        own = summary[summary.number == number]
+        require_overlap(own, scorer.matching.min_overlap, score.build, coverage)
+    sums, uncalled = totals.transpose(0, 2, 1)
+    called = (1 - uncalled / np.bincount(summary.number, summary["size"] * summary.used)).round(10)
+    log = pd.concat(kept, ignore_index=True) if kept else pd.DataFrame()
+    log = log.astype(dict.fromkeys(log.select_dtypes("category"), str))
+    return SampleScores(people, sums, called, summary, log, coverage.lists_only_variants)

@@ -1,18 +1,31 @@
-"""Add a genotype file's variants to everyone's scores, as they stream past."""
+"""Add a genotype file's variants to everyone's scores, in blocks, on several threads.
 
-from collections import defaultdict
-from collections.abc import Iterable, Iterator
+The work is cut up by the numbers of people and scores alone, and its pieces are added in order, so
+the sums do not depend on the cores.
+"""
+
+from collections.abc import Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from itertools import pairwise
+from pathlib import Path
 
 import numpy as np
-import pandas as pd
 
-from rheumrisk.analyses.scores.matching import NO_CALLS
-from rheumrisk.analyses.scores.weights import BY_COPIES
-from rheumrisk.arrays import Floats
+from rheumrisk.analyses.scores.sites import Sites
+from rheumrisk.arrays import Floats, Integers
 from rheumrisk.genotypes.variants import MISSING_CALL, Genotypes
+from rheumrisk.progress import Progress
 
-# The records of one site, and the allele to count in them.
-type Site = tuple[tuple[int, ...], int]
+# A weight that is used: what it counts, and in which score. Its frequency is NaN if it has none.
+TERM = np.dtype([("site", "i8"), ("score", "i8"), ("by_copies", "f8", 3), ("frequency", "f8")])
+# For fewer genotypes than this, loading the compiled loops takes longer than they save.
+WORTH_PACKING = 10**8
+# Each thread holds its own index of a .pgen, and more of them would only wait for the disk.
+MOST_THREADS = 8
+_TERMS_IN_MEMORY = 2**20
+# How many genotypes a thread is given, and how many it holds at once as packed calls or as dosages.
+_PER_TASK, _PACKED_AT_ONCE, _DOSAGES_AT_ONCE = 2**27, 2**23, 2**19
+_NO_CALL = 3
 
 
 def expected_weight(by_copies: Floats, frequency: Floats | float) -> Floats:
@@ -21,85 +34,123 @@ def expected_weight(by_copies: Floats, frequency: Floats | float) -> Floats:
     return w0 * (1 - frequency) ** 2 + 2 * w1 * frequency * (1 - frequency) + w2 * frequency**2
 
 
-def sum_source(
-    source: Genotypes, people: pd.Series, log: pd.DataFrame, rows: pd.Series, measure_all: bool
-) -> tuple[Floats, Floats]:
-    """The sums over the `rows` of `log`, and the weight for which each person has no call.
+def save_terms(terms: np.ndarray, path: Path) -> None:
+    np.save(path, terms[np.argsort(terms["site"], kind="stable")])
 
-    Both have a row for each ID of `people` and a column a score. `log` is told what was missing.
+
+class Summation:
+    """`order` has each person's position among the genotypes' people, or -1 if they are not there.
+
+    After `run`, `missing` has each site's number of missing calls, and `copies` its total of the rest.
     """
-    rows_of = defaultdict(list)
-    for row, records, allele in log.loc[rows, ["records", "allele"]].itertuples():
-        rows_of[records, allele].append(row)
-    order = pd.Index(source.people.id).get_indexer(people)
-    reordered = not np.array_equal(order, np.arange(len(source.people)))
-    by_copies, number, size = (log[key].to_numpy() for key in (BY_COPIES, "number", "size"))
-    frequency, missing = log.frequency.to_numpy(copy=True), log.missing.to_numpy(copy=True)
-    totals = [_Total(len(people)) for _ in range(number.max() + 1)]
-    uncalled, unusable = np.zeros((len(totals), len(people))), []
-    for site, copies in _read_sites(source, rows_of):
-        if reordered:
-            copies = np.where(order < 0, MISSING_CALL, copies[order]).astype(copies.dtype)
-        missing_calls = np.flatnonzero(copies < 0)
-        called = len(copies) - len(missing_calls)
-        for row in rows_of[site]:
-            missing[row] = len(missing_calls)
-            if np.isnan(frequency[row]) and (len(missing_calls) or measure_all):
-                if not called:
-                    unusable.append(row)
-                    continue
-                frequency[row] = (
-                    (copies.sum(dtype=float) - MISSING_CALL * len(missing_calls)) / called / 2
-                )
-            if_missing: Floats | float = 0
-            if len(missing_calls):
-                if_missing = expected_weight(by_copies[row], frequency[row])
-                uncalled[number[row], missing_calls] += size[row]
-            totals[number[row]].add(copies, by_copies[row], if_missing)
-    log.loc[log.frequency.isna() & ~np.isnan(frequency), "frequency_from"] = "this file"
-    log["frequency"], log["missing"] = frequency, missing
-    log.loc[unusable, ["fate", "used"]] = NO_CALLS, False
-    return np.column_stack([total.finish() for total in totals]), uncalled.T
 
+    def __init__(self, genotypes: Genotypes, sites: Sites, order: Integers, scores: int) -> None:
+        self._genotypes, self._sites, self._order, self._scores = genotypes, sites, order, scores
+        self._same_people = len(order) == len(genotypes.people) and order.min() >= 0
+        self.missing, self.copies = np.zeros(sites.count, np.int32), np.zeros(sites.count)
 
-def _read_sites(source: Genotypes, sites: Iterable[Site]) -> Iterator[tuple[Site, np.ndarray]]:
-    """Everyone's copies at each site. Over several records, REF is what none of their ALTs takes."""
-    sites_of = defaultdict(list)
-    for records, allele in sites:
-        for record in records:
-            sites_of[record, allele].append((records, allele))
-    requests, begun = sorted(sites_of), dict[Site, np.ndarray]()
-    for request, read in zip(requests, source.read(requests) if requests else [], strict=False):
-        for site in sites_of[request]:
-            copies = read
-            if (earlier := begun.pop(site, None)) is not None:
-                either_missing = (earlier < 0) | (read < 0)
-                copies = np.where(either_missing, MISSING_CALL, (earlier + read - 2).clip(0))
-            if request[0] == max(site[0]):
-                yield site, copies
-            else:
-                begun[site] = copies.copy()
+    def frequencies(self, sites: Integers) -> Floats:
+        """Among the people with a call. NaN where there are none."""
+        called = len(self._order) - self.missing[sites]
+        return self.copies[sites] / np.where(called, 2 * called, np.nan)
 
+    def run(self, term_files: Sequence[Path], cores: int) -> Floats:
+        """The sums, and the weight for which there is no call, by score and then by person."""
+        totals, done, progress = np.zeros((2, self._scores, len(self._order))), 0, Progress(10)
+        count = sum(len(np.load(path, mmap_mode="r")) for path in term_files)
+        packs = self._same_people and count * len(self._order) >= WORTH_PACKING
+        packs = packs and count > 0 and self._genotypes.can_pack
+        threads = min(cores, MOST_THREADS) if self._genotypes.has_random_access else 1
+        with ThreadPoolExecutor(threads) as pool:
+            # A reader that cannot be shared stays in the thread that opened it.
+            apply = pool.map if threads > 1 else map
+            for terms in self._windows(term_files):
+                is_plain = terms["site"][0] < self._sites.plain
+                add = self._sum_packed if packs and is_plain else self._sum_dosages
+                tasks = self._pieces(terms, _PER_TASK)
+                for task, part in zip(tasks, apply(add, tasks), strict=True):
+                    totals += part.reshape(totals.shape)
+                    done += len(task)
+                    progress.report("Summed %s of %s weights", f"{done:,}", f"{count:,}")
+        return totals[..., self._order] if self._same_people else totals
 
-class _Total:
-    """Everyone's running sum. Four calls fit in a byte, so one look-up adds four variants."""
+    def _windows(self, term_files: Sequence[Path]) -> Iterator[np.ndarray]:
+        """The terms of all scores, a range of sites at a time, so that each site is read once."""
+        step, sites = max(_TERMS_IN_MEMORY // self._scores, 1), self._sites
+        edges = [*range(0, sites.plain, step), *range(sites.plain, sites.count, step), sites.count]
+        cuts = [np.searchsorted(np.load(path)["site"], edges) for path in term_files]
+        for window in range(len(edges) - 1):
+            parts = [
+                np.load(path, mmap_mode="r")[cut[window] : cut[window + 1]].copy()
+                for path, cut in zip(term_files, cuts, strict=True)
+                if cut[window] < cut[window + 1]
+            ]
+            if parts:
+                terms = np.concatenate(parts)
+                yield terms[np.argsort(terms["site"], kind="stable")]
 
-    def __init__(self, people: int) -> None:
-        self._sum, self._packed = np.zeros(people), np.zeros(people, np.uint8)
-        self._lookup = np.zeros(1)
+    def _pieces(self, terms: np.ndarray, genotypes: int) -> list[np.ndarray]:
+        """The terms, cut between sites into pieces of about so many genotypes."""
+        people = max(len(self._order), len(self._genotypes.people))
+        size = min(max(genotypes // people, 1), 2**14)
+        # The compiled loops take 32 variants at a time.
+        size += -size % 32 if genotypes >= _PACKED_AT_ONCE else 0
+        starts = np.flatnonzero(np.diff(terms["site"], prepend=-1))[::size].tolist()
+        return [terms[start:end] for start, end in pairwise([*starts, len(terms)])]
 
-    def add(self, copies: np.ndarray, by_copies: Floats, if_missing: Floats | float) -> None:
-        if copies.dtype != np.int8:
-            self._sum += np.interp(copies, [-1, 0, 1, 2], [float(if_missing), *by_copies])
-            return
-        self._packed *= 4
-        # The low two bits of a missing call are 3.
-        self._packed |= copies.view(np.uint8) & 3
-        self._lookup = np.add.outer(self._lookup, np.append(by_copies, if_missing)).ravel()
-        if len(self._lookup) == 256:
-            self.finish()
+    def _sum_packed(self, task: np.ndarray) -> Floats:
+        from rheumrisk.genotypes.packed import PackedSums, count_codes
 
-    def finish(self) -> Floats:
-        self._sum += self._lookup.take(self._packed)
-        self._packed[:], self._lookup = 0, np.zeros(1)
-        return self._sum
+        sums = PackedSums(2 * self._scores, len(self._order))
+        for terms in self._pieces(task, _PACKED_AT_ONCE):
+            sites, at = np.unique(terms["site"], return_inverse=True)
+            words, codes = self._genotypes.read_packed(*self._sites.locate(sites))
+            counts = np.take_along_axis(count_codes(words, len(self._order)), codes, axis=1)
+            self.missing[sites], self.copies[sites] = counts[:, _NO_CALL], counts @ [0, 1, 2, 0]
+            values = self._values(terms, at)
+            by_code = np.empty_like(values)
+            by_code[:, np.arange(len(sites))[:, None], codes] = values
+            sums.add(words, by_code)
+        return sums.totals
+
+    def _sum_dosages(self, task: np.ndarray) -> Floats:
+        people = len(self._order)
+        totals = np.zeros((2 * self._scores, people))
+        for terms in self._pieces(task, _DOSAGES_AT_ONCE):
+            sites, at = np.unique(terms["site"], return_inverse=True)
+            copies = self._sites.read(self._genotypes, sites)
+            if not self._same_people:
+                copies = np.where(self._order < 0, MISSING_CALL, copies[:, self._order])
+            rows, uncalled = np.divmod(np.flatnonzero(copies < 0), people)
+            dosages = copies.astype(float)
+            dosages[rows, uncalled] = 0
+            self.missing[sites] = np.bincount(rows, minlength=len(sites))
+            self.copies[sites] = dosages @ np.ones(people)
+            values = self._values(terms, at)
+            none, one, two = np.moveaxis(values[: self._scores, :, :_NO_CALL], -1, 0)
+            totals[: self._scores] += none.sum(axis=1, keepdims=True) + (one - none) @ dosages
+            # Between whole numbers of copies the weight is interpolated, as in PLINK.
+            if (second_copy := (two - one) - (one - none)).any():
+                totals[: self._scores] += second_copy @ (dosages - 1).clip(0)
+            if len(rows):
+                for total, value in zip(
+                    totals, values[..., _NO_CALL] - values[..., 0], strict=True
+                ):
+                    total += np.bincount(uncalled, value[rows], people)
+        return totals
+
+    def _values(self, terms: np.ndarray, at: Integers) -> Floats:
+        """What 0, 1 and 2 copies and no call add to each total, at each site. `at` numbers the sites."""
+        by_copies, has_missing = terms["by_copies"], self.missing[terms["site"]] > 0
+        own = self.frequencies(terms["site"])
+        frequency = np.where(np.isnan(terms["frequency"]), own, terms["frequency"])
+        added = np.zeros((2, len(terms), 4))
+        added[0, :, :_NO_CALL] = by_copies
+        added[0, :, _NO_CALL] = expected_weight(by_copies, frequency)
+        added[1, :, _NO_CALL] = has_missing * np.ptp(by_copies.T.copy(), axis=0)
+        # With no frequency, and no call from which to take one, the weight is left out.
+        added[:, np.isnan(frequency)] = 0
+        sites = at[-1] + 1
+        cells = (4 * (terms["score"] * sites + at)[:, None] + np.arange(4)).ravel()
+        values = [np.bincount(cells, each.ravel(), 4 * sites * self._scores) for each in added]
+        return np.reshape(values, (2 * self._scores, sites, 4))

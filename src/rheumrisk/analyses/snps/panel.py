@@ -9,10 +9,12 @@ import pandas as pd
 from rheumrisk.analyses.snps.settings import Snps
 from rheumrisk.arrays import Booleans, Floats, Integers
 from rheumrisk.errors import StudyError
-from rheumrisk.genotypes.variants import Genotypes
+from rheumrisk.genotypes.file_sets import existing_files
+from rheumrisk.genotypes.formats import open_genotypes, positions_among
 
 MOST_GENOTYPES = 2 * 10**8
 FEWEST_OF_A_CLASS = 20
+_GENOTYPES_AT_ONCE = 2**22
 
 
 @dataclass(frozen=True)
@@ -40,28 +42,52 @@ def has_both_classes(case: Booleans) -> bool:
     return bool(min(case.sum(), (~case).sum()) >= FEWEST_OF_A_CLASS)
 
 
-def load_panel(
-    genotypes: Genotypes, cohort: pd.DataFrame, settings: Snps
-) -> tuple[Panel, pd.DataFrame]:
-    """The panel, and every variant with its fate in quality control, which never looks at the outcome."""
-    position = pd.Index(genotypes.people.id).get_indexer(cohort.id)
-    people, columns = cohort[position >= 0], position[position >= 0]
+def _read_copies(cohort: pd.DataFrame, settings: Snps) -> tuple[pd.DataFrame, pd.DataFrame, Floats]:
+    """The genotyped people, the variants of every file, and their copies of ALT with a row a variant."""
+    paths = existing_files(settings.genotypes)
+    files = [open_genotypes(path) for path in paths]
+    position = pd.Index(files[0].people.id).get_indexer(cohort.id)
+    people = cohort[position >= 0]
     if not has_both_classes(people.case.to_numpy(bool)):
         raise StudyError(
             f"snps: {len(people):,} of the cohort's {len(cohort):,} IDs are among the genotypes, with "
             f"{people.case.sum()} cases. It needs {FEWEST_OF_A_CLASS} cases and as many controls."
         )
-    variants = genotypes.variants().drop(columns="coding")
-    if len(variants) * len(people) > MOST_GENOTYPES:
+    parts, count = [], 0
+    for number, genotypes in enumerate(files):
+        for part in genotypes.variants():
+            parts.append(part.assign(file=number))
+            if (count := count + len(part)) * len(people) > MOST_GENOTYPES:
+                raise StudyError(
+                    f"snps: {count:,} or more variants in {len(people):,} people pass the limit of "
+                    f"{MOST_GENOTYPES:,} genotypes."
+                )
+    variants = pd.concat(parts, ignore_index=True)
+    described = ["id", "chrom", "pos", "alleles"]
+    distinct = variants.drop_duplicates([*described, "file"])
+    if len(again := distinct[distinct.duplicated(described)]):
         raise StudyError(
-            f"snps: {len(variants):,} variants in {len(people):,} people pass the limit of "
-            f"{MOST_GENOTYPES:,} genotypes."
+            f"snps: {paths[again.file.iloc[0]].name} repeats variants of an earlier file, such as "
+            f"'{again.id.iloc[0]}'. Each file must hold different variants of the same people."
         )
     copies = np.empty((len(variants), len(people)), np.float32)
-    for row, values in zip(
-        copies, genotypes.read([(record, 1) for record in variants.index]), strict=False
-    ):
-        row[:] = np.where(values[columns] < 0, np.nan, values[columns])
+    for number, (path, genotypes) in enumerate(zip(paths, files, strict=True)):
+        columns = positions_among(genotypes, path, files[0].people, paths[0])[
+            position[position >= 0]
+        ]
+        rows = np.flatnonzero(variants.file == number)
+        blocks = 1 + len(rows) * len(genotypes.people) // _GENOTYPES_AT_ONCE
+        for block in np.array_split(rows, min(blocks, len(rows))):
+            read = genotypes.read(variants.record.to_numpy()[block], np.ones_like(block))[
+                :, columns
+            ]
+            copies[block] = np.where((read < 0) | (columns < 0), np.nan, read)
+    return people, variants[described], copies
+
+
+def load_panel(cohort: pd.DataFrame, settings: Snps) -> tuple[Panel, pd.DataFrame]:
+    """The panel, and every variant with its fate in quality control, which never looks at the outcome."""
+    people, variants, copies = _read_copies(cohort, settings)
     missing = np.isnan(copies).mean(axis=1)
     frequency = np.nansum(copies, axis=1) / (2 * len(people) * (1 - missing)).clip(1)
     copies[frequency > 0.5] = 2 - copies[frequency > 0.5]

@@ -6,7 +6,7 @@ from rheumrisk.records import Record, Texts
 
 
 class Snps(Record):
-    genotypes: str
+    genotypes: Texts = Field(min_length=1)
     max_missing: float = Field(0.15, ge=0, le=1)
     min_frequency: float = Field(0.01, ge=0, le=0.5)
     ancestry_components: int = Field(2, ge=0, le=40)

@@ -11,7 +11,6 @@ from rheumrisk.analyses.snps.forests import Forests, shuffled_by_family
 from rheumrisk.analyses.snps.panel import FEWEST_OF_A_CLASS, Panel, has_both_classes, load_panel
 from rheumrisk.analyses.snps.settings import Snps
 from rheumrisk.errors import StudyError
-from rheumrisk.genotypes.formats import open_genotypes
 from rheumrisk.seeds import derive_seed
 from rheumrisk.variables import Variable
 
@@ -24,7 +23,7 @@ def association_study(
     seed: int,
 ) -> dict[str, pd.DataFrame]:
     """Quality control and the association tests. `eligible` holds the whole of a survey's design."""
-    panel, quality = load_panel(open_genotypes(settings.genotypes), cohort, settings)
+    panel, quality = load_panel(cohort, settings)
     tables = associations(
         panel,
         covariates,
@@ -39,7 +38,7 @@ def forest_study(
     settings: Snps, cohort: pd.DataFrame, phenotypes: pd.DataFrame | None, seed: int, cores: int
 ) -> dict[str, pd.DataFrame]:
     """The forests and, if there are `phenotypes`, the search for subgroups of the cases."""
-    panel, _ = load_panel(open_genotypes(settings.genotypes), cohort, settings)
+    panel, _ = load_panel(cohort, settings)
     growing = settings.top, derive_seed(seed, "forests"), cores
     tables = {} if phenotypes is None else subgroup_tables(panel, phenotypes, *growing)
     return tables | forest_tables(panel, *growing)
