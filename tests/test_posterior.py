@@ -5,13 +5,17 @@ import numpy as np
 import pytest
 
 from rheumrisk.errors import StudyError
+from rheumrisk.estimation.cox import Cox
 from rheumrisk.estimation.linear_predictor import with_intercept
 from rheumrisk.estimation.logistic import Bernoulli, fit_logistic
 from rheumrisk.estimation.newton import fit_mode
 from rheumrisk.estimation.priors import Prior, centred_prior
 from rheumrisk.models import posterior
+from rheumrisk.models.bends import find_bends
+from rheumrisk.models.log_posterior import log_posterior_of
 from rheumrisk.models.posterior import sample_posterior
 from rheumrisk.models.sampler import Sampler, has_stan
+from rheumrisk.models.stan_data import stan_data
 from rheumrisk.search import ModeFitness
 
 needs_stan = pytest.mark.skipif(not has_stan(), reason="PyStan has no build for this machine")
@@ -132,3 +136,76 @@ def test_a_near_miss_keeps_its_draws_and_its_cheap_settings(logistic_data, monke
     assert not found.diagnostics.faults
     assert np.array_equal(found.chains[:, :100], runs[0].coefficients)
     assert sum(run.gradients for run in runs) <= 3 * len(found.draws)
+
+
+def with_rare_levels(rows=4500):
+    """Two numbers, and levels of 12 people with no case, one case and two."""
+    random = np.random.default_rng(0)
+    x = np.column_stack(
+        [random.normal(size=(rows, 2)), np.arange(rows)[:, None] // 12 == [0, 1, 2]]
+    )
+    y = random.logistic(size=rows) < x[:, 0] - 2
+    y[:36] = np.isin(np.arange(36), [12, 24, 25])
+    return (x - x.mean(axis=0)) / x.std(axis=0), y
+
+
+@needs_stan
+@pytest.mark.parametrize("kind", ["logistic", "weighted", "cox", "delayed entry"])
+def test_stans_density_and_gradient_are_those_in_double_precision(kind):
+    from rheumrisk.models import stan, stan_worker
+
+    (x, case), random = with_rare_levels(), np.random.default_rng(1)
+    x, y, prior, weight = with_intercept(x), Bernoulli(case), centred_prior(5), None
+    if kind == "weighted":
+        weight = random.integers(1, 4, len(x)) * 1.0
+    elif kind != "logistic":
+        time = random.integers(0, 30, len(x)) * 1.0
+        y = Cox(time, case * 1, (kind != "cox") * np.floor(time * random.random(len(x))))
+    rows = 1.0 if weight is None else weight
+    mode, log_posterior = fit_mode(x, y, prior, rows), log_posterior_of(x, y, prior, weight)
+    bends = find_bends(log_posterior, mode)
+    assert list(bends.columns) == [3, 4, 5]
+
+    def plain(z):
+        whitened, log_jacobian = bends.apply(z)
+        beta = mode.coefficients + mode.root @ whitened
+        return y.log_likelihood(x @ beta, rows) - beta**2 @ prior.precision / 2 + log_jacobian
+
+    stan.compile_program()
+    program = stan_worker._load(str(next(stan._folder().glob("*.so"))))
+    data, points = stan_data(x, y, prior, mode, bends, weight), random.normal(0, 2, (4, 6))
+    points[0, 3:] = 4.5, -4.5, 0
+    expected = np.diff([plain(z) for z in points])
+    in_stan = [program.log_prob(data, list(z), True) for z in points]
+    assert np.diff(in_stan) == pytest.approx(expected, abs=2e-4)
+    whitened, log_jacobian = bends.apply(points)
+    at_once = log_posterior(mode.coefficients + whitened @ mode.root.T) + log_jacobian
+    assert np.diff(at_once) == pytest.approx(expected, abs=1e-7)
+    slopes = [(plain(points[1] + h) - plain(points[1] - h)) / 2e-4 for h in 1e-4 * np.eye(6)]
+    assert program.log_prob_grad(data, list(points[1]), True) == pytest.approx(slopes, abs=1e-3)
+
+
+@needs_stan
+def test_a_level_with_no_case_needs_no_second_attempt_and_has_its_exact_posterior():
+    x, y = with_rare_levels(1500)
+    found = sample_posterior(x[:, 2:3], Bernoulli(y), centred_prior(1), Sampler(), 1)
+    assert found.diagnostics.attempt == 1
+    # By quadrature over the log odds outside the level and inside it.
+    outside, inside = np.linspace(-2.2, -1.2, 101)[:, None], np.linspace(-140, 5, 5001)
+    step = x[0, 2] - x[-1, 2]
+    slope = (inside - outside) / step
+    density = y.sum() * outside - 1488 * np.logaddexp(0, outside) - 12 * np.logaddexp(0, inside)
+    density -= (slope / 2.5) ** 2 / 2 + ((outside - slope * x[-1, 2]) / 10) ** 2 / 2
+    mass = np.exp(density - density.max())
+    for share in (0.025, 0.5, 0.975):
+        below = mass[slope < np.quantile(found.draws[:, 1], share)].sum() / mass.sum()
+        assert below == pytest.approx(share, abs=4 * np.sqrt(share * (1 - share) / 2000))
+
+
+def test_the_bends_slope_is_the_jacobian():
+    x, y = with_rare_levels(1500)
+    problem = with_intercept(x), Bernoulli(y), centred_prior(5)
+    bends = find_bends(log_posterior_of(*problem), fit_mode(*problem))
+    z = np.random.default_rng(0).normal(0, 2.5, (200, 6))
+    slopes = (bends.apply(z + 1e-6)[0] - bends.apply(z - 1e-6)[0]) / 2e-6
+    assert np.ptp(bends.apply(z)[1] - np.log(slopes).sum(axis=1)) < 1e-4

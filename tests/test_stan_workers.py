@@ -15,6 +15,8 @@ from rheumrisk.estimation.linear_predictor import with_intercept
 from rheumrisk.estimation.logistic import Bernoulli
 from rheumrisk.estimation.newton import fit_mode
 from rheumrisk.estimation.priors import centred_prior
+from rheumrisk.models.bends import NO_BENDS
+from rheumrisk.models.stan_data import stan_data
 
 stan = pytest.importorskip("rheumrisk.models.stan", exc_type=ImportError)
 
@@ -44,14 +46,16 @@ def workers():
 def test_the_draws_are_those_of_pystans_own_sample(effort, tmp_path):
     stan.compile_program()
     design, y, prior, mode = problem(3)
-    data = stan._data(design, y.case, prior, mode.coefficients, mode.root, None)
-    np.savez(tmp_path / "data.npz", **data)
-    settings = stan.EFFORTS[effort] | {"num_samples": 50, "stepsize": stan._step(3) / 10}
+    np.savez(tmp_path / "data.npz", **stan_data(design, y, prior, mode, NO_BENDS))
+    settings = stan._tuning(effort, 3) | {"num_samples": 50}
     script = f"""
 import httpstan.cache, numpy, stan
 fits = dict()
 httpstan.cache.dump_fit, httpstan.cache.load_fit = lambda f, n: fits.update([(n, f)]), fits.__getitem__
-model = stan.build({stan.PROGRAM!r}, dict(numpy.load("data.npz")), random_seed=3)
+data = dict((name, value.tolist()) for name, value in numpy.load("data.npz").items())
+# stan.build would check the program with a call of stanc that allows no functions in C++.
+program = "models/{stan._folder().name}", {stan.PROGRAM!r}
+model = stan.model.Model(*program, data, ("z",), ("z.1", "z.2", "z.3"), ([3],), 3)
 numpy.save("z.npy", model.sample(num_chains=1, **{settings})["z"])
 """
     subprocess.run([sys.executable, "-c", script], cwd=tmp_path, check=True, capture_output=True)

@@ -1,9 +1,10 @@
 """A regression's posterior, sampled until it passes its diagnostics."""
 
 import logging
+import math
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
-from functools import partial
+from functools import cached_property, partial
 
 import numpy as np
 from arviz_stats.base import array_stats
@@ -15,6 +16,8 @@ from rheumrisk.estimation.linear_predictor import with_intercept
 from rheumrisk.estimation.newton import Mode, bound_extreme_rows, fit_mode, relative_row_sizes
 from rheumrisk.estimation.priors import Prior
 from rheumrisk.models import laplace
+from rheumrisk.models.bends import NO_BENDS, Bends, find_bends
+from rheumrisk.models.log_posterior import LogDensity, log_posterior_of
 from rheumrisk.models.sampler import Sampler
 from rheumrisk.records import Record
 from rheumrisk.seeds import derive_seed
@@ -22,10 +25,10 @@ from rheumrisk.seeds import derive_seed
 LARGEST_RHAT = 1.01
 LARGEST_PARETO_K = 0.7
 FEWEST_EFFECTIVE_DRAWS = 400
-# R-hat's excess over 1 halves as the draws double, so from here more draws are likely to be enough.
-NEAR_RHAT = 1.05
-# For each of Stan's efforts, the draws at first and at most, in multiples of those asked for.
-STAN_DRAWS = ((1, 4), (1, 4), (2, 4), (8, 8))
+# For each of Stan's efforts, the most draws, in multiples of those asked for or of the default.
+MOST_DRAWS = (4, 4, 4, 8)
+# Chains that go on aim for this many times the draws that seem just enough.
+MARGIN = 1.25
 LAPLACE_EFFORTS = 5
 
 log = logging.getLogger(__name__)
@@ -57,8 +60,10 @@ class Diagnostics(Record):
         return found
 
     @property
-    def needs_only_more_draws(self) -> bool:
-        return bool(self.faults) and not self.divergences and (self.rhat or np.inf) < NEAR_RHAT
+    def draws_needed(self) -> float:
+        """About how many would just pass. R-hat's excess over 1 halves as the draws double."""
+        excess = ((self.rhat or 1) - 1) / (LARGEST_RHAT - 1)
+        return self.draws * max(excess, FEWEST_EFFECTIVE_DRAWS / max(self.effective_draws, 1))
 
 
 @dataclass(frozen=True)
@@ -87,6 +92,14 @@ class _Problem:
     def model(self) -> tuple[Floats, Likelihood, Prior, Mode]:
         return self.design_matrix, self.y, self.prior, self.mode
 
+    @cached_property
+    def log_posterior(self) -> LogDensity:
+        return log_posterior_of(self.design_matrix, self.y, self.prior, self.weight)
+
+    @cached_property
+    def bends(self) -> Bends:
+        return find_bends(self.log_posterior, self.mode)
+
     @property
     def row_weights(self) -> Floats | float:
         return 1.0 if self.weight is None else self.weight
@@ -109,8 +122,6 @@ def sample_posterior(
 
     `weight` has frequency weights: a row with a weight of 2 counts as two people.
     """
-    if weight is not None and not y.rows_are_independent:
-        raise TypeError(f"the posterior of a {type(y).__name__} takes no weights")
     design_matrix = bound_extreme_rows(with_intercept(x))[0]
     if weight is None:
         mode = fit_mode(design_matrix, y, prior)
@@ -155,12 +166,12 @@ def _attempts(problem: _Problem) -> Iterator[_Attempt]:
         widened = replace(problem, mode=replace(problem.mode, hessian=hessian))
         for effort in range(LAPLACE_EFFORTS):
             yield partial(_laplace_attempt, widened, effort)
-    for effort in range(1, len(STAN_DRAWS) if uses_stan else LAPLACE_EFFORTS):
+    for effort in range(1, len(MOST_DRAWS) if uses_stan else LAPLACE_EFFORTS):
         yield partial(method, problem, effort)
 
 
 def _stan_attempt(problem: _Problem, effort: int, number: int, seed: int) -> Posterior:
-    """Chains that only just miss go on with the same settings, and keep the draws they have."""
+    """Chains that need only more draws go on for about as many, and keep the draws they have."""
     from rheumrisk.models import stan
 
     sampler = problem.sampler
@@ -171,14 +182,18 @@ def _stan_attempt(problem: _Problem, effort: int, number: int, seed: int) -> Pos
         effort=effort,
         cores=problem.cores,
         weight=problem.weight,
+        bends=problem.bends,
     )
-    first, most = (sampler.draws * multiple for multiple in STAN_DRAWS[effort])
-    chains, divergent, _ = run(draws=first, seed=seed)
+    most = MOST_DRAWS[effort] * max(sampler.draws, Sampler.model_fields["draws"].default)
+    chains, divergent, _, ends = run(draws=sampler.draws, seed=seed)
     found = _stan_diagnostics(chains, divergent, number)
-    while found.needs_only_more_draws and found.draws < most:
-        log.info("Doubling the draws, as %s.", " and ".join(found.faults))
-        more = run(draws=found.draws, seed=derive_seed(seed, found.draws), start=chains[:, -1])
-        chains = np.concatenate([chains, more.coefficients], axis=1)
+    while found.faults and not found.divergences and found.draws < most:
+        if found.draws_needed > most and effort < len(MOST_DRAWS) - 1:
+            break
+        wanted = min(most, 50 * math.ceil(MARGIN * found.draws_needed / 50))
+        log.info("Going on to %d draws a chain, as %s.", wanted, " and ".join(found.faults))
+        more = run(draws=wanted - found.draws, seed=derive_seed(seed, found.draws), start=ends)
+        chains, ends = np.concatenate([chains, more.coefficients], axis=1), more.ends
         found = _stan_diagnostics(chains, more.divergent, number)
     return Posterior(chains, found)
 
@@ -201,8 +216,10 @@ def _stan_diagnostics(chains: Floats, divergent: Booleans, number: int) -> Diagn
 
 def _laplace_attempt(problem: _Problem, effort: int, number: int, seed: int) -> Posterior:
     draws = problem.sampler.chains * problem.sampler.draws * (1 + effort)
+    # Most posteriors pass at once, and then their directions need not be searched for skew.
+    bends = problem.bends if effort else NO_BENDS
     found = laplace.sample(
-        *problem.model, draws=draws, effort=effort, seed=seed, weight=problem.weight
+        problem.log_posterior, problem.mode, bends, draws=draws, effort=effort, seed=seed
     )
     diagnostics = Diagnostics(
         method="laplace",

@@ -1,10 +1,12 @@
 """Sampling with Stan. No other module imports PyStan or httpstan.
 
-PyStan compiles the program and reads its draws. The chains run in processes of their own
+httpstan compiles the program, and PyStan reads its draws. The chains run in processes of their own
 (`stan_worker.py`), which are kept between fits, so that threads can fit at the same time.
 """
 
+import asyncio
 import atexit
+import hashlib
 import os
 import shutil
 import subprocess
@@ -19,22 +21,26 @@ from queue import SimpleQueue
 from typing import Any, NamedTuple
 
 import httpstan.cache
+import httpstan.compile
 import httpstan.models
 import numpy as np
-import stan
 from stan.fit import Fit
 
 from rheumrisk.arrays import Booleans, Floats
 from rheumrisk.errors import StudyError
 from rheumrisk.estimation.likelihood import Likelihood
-from rheumrisk.estimation.logistic import Bernoulli
 from rheumrisk.estimation.newton import Mode
-from rheumrisk.estimation.priors import Prior, centred_prior
+from rheumrisk.estimation.priors import Prior
 from rheumrisk.files import locked
+from rheumrisk.models.bends import NO_BENDS, Bends
+from rheumrisk.models.stan_data import stan_data
 from rheumrisk.models.stan_worker import StanWorker
 from rheumrisk.progress import Progress, log
 
-PROGRAM = Path(__file__).with_name("logistic.stan").read_text()
+_KERNELS = Path(__file__).with_name("single_precision.hpp").read_text()
+# The cache is keyed by the program's text, which must therefore change with its C++ functions.
+PROGRAM = Path(__file__).with_name("regression.stan").read_text()
+PROGRAM += f"// {hashlib.sha256(_KERNELS.encode()).hexdigest()}\n"
 # A window of no length never ends, so that only the step size is adapted.
 _FIXED_METRIC = {"init_buffer": 0, "window": 0, "term_buffer": 0}
 EFFORTS: list[dict[str, float]] = [
@@ -46,6 +52,12 @@ EFFORTS: list[dict[str, float]] = [
     {"num_warmup": 150, "delta": 0.9, **_FIXED_METRIC},
     {"num_warmup": 1000, "delta": 0.99},
 ]
+# In more dimensions than this a step must be so short that seven cross the posterior, and not three.
+_WIDE = 120
+_WIDE_EFFORTS: dict[int, dict[str, float]] = {
+    0: {"delta": 0.85, "max_depth": 3},
+    1: {"max_depth": 4},
+}
 # The compiled sampler has no defaults of its own. These are CmdStan's.
 _DEFAULTS = {
     "init_radius": 2,
@@ -68,11 +80,15 @@ os.register_at_fork(after_in_child=_idle_workers.clear)
 
 
 class Chains(NamedTuple):
-    """Coefficients by chain and draw, which draws diverged, and the draws' cost in gradients."""
+    """Coefficients by chain and draw, which draws diverged, and the draws' cost in gradients.
+
+    `ends` has where each chain stopped, in the sampler's own coordinates.
+    """
 
     coefficients: Floats
     divergent: Booleans
     gradients: int
+    ends: Floats
 
 
 def compile_program() -> None:
@@ -85,7 +101,7 @@ def compile_program() -> None:
     with locked(folder.with_suffix(".lock")), tempfile.TemporaryDirectory() as scratch:
         if finished.exists():
             return
-        log.info("Compiling the Stan program. This takes about a minute, once.")
+        log.info("Compiling the Stan program. This takes up to a minute, once.")
         shutil.rmtree(folder, ignore_errors=True)
         # In a process of its own, because the compiler litters the working directory.
         command = [sys.executable, "-c", f"import {__name__} as module; module._build()"]
@@ -111,24 +127,19 @@ def sample(
     seed: int,
     cores: int,
     weight: Floats | None = None,
+    bends: Bends = NO_BENDS,
     start: Floats | None = None,
 ) -> Chains:
     """Run the No-U-Turn sampler. The draws depend on the seed, and not on the number of cores.
 
-    `effort` indexes `EFFORTS`. `weight` has frequency weights. `start` has a row of coefficients
-    for each chain to go on from; without it, chains start at random.
+    `effort` indexes `EFFORTS`. `weight` has frequency weights. `start` has the `ends` of chains to
+    go on from; without it, chains start at random.
     """
-    if not isinstance(y, Bernoulli):
-        raise TypeError(f"there is no Stan program for a {type(y).__name__}")
     compile_program()
-    width, root = design_matrix.shape[1], mode.root
-    shared = _DEFAULTS | EFFORTS[effort] | {"num_samples": draws, "random_seed": seed}
-    # Stan's adaptation is drawn towards ten times the step that it is given.
-    shared["stepsize"] = _step(width) / 10
-    data = _data(design_matrix, y.case, prior, mode.coefficients, root, weight)
-    starts: list[dict[str, Floats]] = [{}] * chains
-    if start is not None:
-        starts = [{"z": np.linalg.solve(root, each - mode.coefficients)} for each in start]
+    width = design_matrix.shape[1]
+    shared = _DEFAULTS | _tuning(effort, width) | {"num_samples": draws, "random_seed": seed}
+    data = stan_data(design_matrix, y, prior, mode, bends, weight)
+    starts = [{}] * chains if start is None else [{"z": each} for each in start]
     requests = [
         {**shared, "data": data, "chain": chain, "init": init}
         for chain, init in enumerate(starts, start=1)
@@ -140,10 +151,12 @@ def sample(
         # PyStan interleaves the chains along its last axis.
         return np.asarray(fit[name]).reshape(-1, draws, chains).transpose(2, 1, 0)
 
+    z = by_chain("z")
     return Chains(
-        mode.coefficients + by_chain("z") @ root.T,
+        mode.coefficients + bends.apply(z)[0] @ mode.root.T,
         by_chain("divergent__")[..., 0] > 0,
         int(by_chain("n_leapfrog__").sum()),
+        z[:, -1],
     )
 
 
@@ -201,31 +214,16 @@ def _stop_idle_workers() -> None:
         _idle_workers.pop().stop()
 
 
-def _step(width: int) -> float:
-    """The best leapfrog step on a standard normal falls as the fourth root of its dimension."""
-    return min(0.9, 1.9 / width**0.25)
+def _tuning(effort: int, width: int) -> dict[str, float]:
+    """The best leapfrog step on a standard normal falls as the fourth root of its dimension.
 
-
-def _data(
-    design_matrix: Floats,
-    y: Booleans,
-    prior: Prior,
-    mode: Floats,
-    root: Floats,
-    weight: Floats | None,
-) -> dict[str, Any]:
-    return {
-        "N": len(y),
-        "K": len(mode),
-        "x": design_matrix,
-        "y": y.astype(int),
-        "weighted": int(weight is not None),
-        "weight": np.empty(0) if weight is None else weight,
-        "prior_mean": prior.mean,
-        "prior_sd": prior.sd,
-        "mode": mode,
-        "root": root,
-    }
+    It has a cap, since a much longer path than a quarter of an orbit mixes the tails worse.
+    """
+    wide = width > _WIDE
+    step = min(0.36, 1.7 / width**0.25) if wide else min(0.9, 1.9 / width**0.25)
+    # Stan's adaptation is drawn towards ten times the step that it is given.
+    settings = EFFORTS[effort] | {"stepsize": step / 10}
+    return settings | _WIDE_EFFORTS.get(effort, {}) if wide else settings
 
 
 def _folder() -> Path:
@@ -233,6 +231,18 @@ def _folder() -> Path:
 
 
 def _build() -> None:
-    """PyStan compiles only with data, so it is given a stand-in row."""
-    row = np.ones((1, 1))
-    stan.build(PROGRAM, _data(row, row[0] > 0, centred_prior(0), row[0], row, row[0]))
+    # httpstan's own call of stanc allows no functions in C++, and gives up after one second.
+    httpstan.compile.compile = _as_cpp
+    # Debugging symbols would only make the compile longer.
+    flags = ["-O3", "-std=c++17", "-g0", "-w"]
+    asyncio.run(httpstan.models.build_services_extension_module(PROGRAM, flags))
+
+
+def _as_cpp(program_code: str, stan_model_name: str) -> tuple[str, str]:
+    """The program in C++, and stanc's warnings. It writes in the working directory."""
+    source = Path("regression.stan")
+    source.write_text(program_code)
+    stanc = httpstan.models.PACKAGE_DIR / "stanc"
+    command = [stanc, "--name", stan_model_name, "--allow-undefined", "--print-cpp", source]
+    done = subprocess.run(command, stdout=subprocess.PIPE, text=True, check=True)
+    return _KERNELS + done.stdout, ""
