@@ -1,6 +1,6 @@
 """The report's calculator, typed into key by key in a real browser."""
 
-from types import SimpleNamespace
+from pathlib import Path
 
 import pandas as pd
 import pytest
@@ -8,8 +8,8 @@ from browser import calculated, field_of, message_at, opened, type_into
 from screening_study import PERSON, description, fitted_model
 
 from rheumrisk import predict_table
-from rheumrisk.report.calculator import calculator_values
-from rheumrisk.report.page import template_environment
+from rheumrisk.pipeline import calculator_step
+from rheumrisk.report.environment import template_environment
 
 TYPED = PERSON | {"phq": 1, "any_limitation": ""}
 
@@ -19,15 +19,7 @@ def rendered(template, **values):
 
 
 def write_calculator(model, path):
-    page = rendered(
-        '<!doctype html><meta charset="utf-8"><link rel="icon" href="data:,"><style>'
-        '{% include "style.css" %}{% include "calculator.css" %}</style>'
-        '{% include "calculator.html" %}',
-        results=SimpleNamespace(record=lambda _: model.model_dump(mode="json")),
-        about=description(),
-        calculator=calculator_values(model.model_dump(mode="json")),
-    )
-    path.write_text(page, encoding="utf-8")
+    path.write_text(calculator_step.write_calculator(model), encoding="utf-8")
     return path
 
 
@@ -94,6 +86,40 @@ def test_a_difficulty_under_60_needs_a_limitation(page):
     assert calculated(page, {"age": 60}) == expected(kneeling_difficulty=2, age=60)
     limited = {"age": 45, "any_limitation": 1}
     assert calculated(page, limited) == expected(kneeling_difficulty=2, **limited)
+
+
+def test_the_page_is_labelled_simulated_and_holds_no_count_or_source(page):
+    model = fitted_model("products")
+    assert page.title().startswith("Simulated data")
+    assert "fitted on simulated data" in page.inner_text(".warning")
+    assert model.applies_to.n_cases
+    assert "n_cases" not in page.content()
+    assert model.applies_to.source not in page.content()
+
+
+def test_clear_empties_the_answers_and_the_result_and_keeps_the_units(page):
+    page.select_option("[data-role=units]", "us")
+    page.get_by_role("button", name="Clear").click()
+    fields = page.locator("#answers [name]")
+    assert set(fields.evaluate_all("all => all.map(each => each.value)")) == {""}
+    assert page.input_value("[data-role=units]") == "us"
+    assert calculated(page, {}) is None
+    assert page.inner_text(".answer").strip() == "Answer the questions to see a result."
+
+
+@pytest.mark.parametrize("restores", [False, True])
+def test_the_result_follows_the_fields_after_back(page, restores):
+    if restores:
+        # Some browsers restore the fields whatever the form asks for.
+        path = Path(page.url.removeprefix("file://"))
+        path.write_text(path.read_text().replace(' autocomplete="off"', ""))
+        page.reload()
+        calculated(page, TYPED)
+    page.goto("about:blank")
+    page.go_back()
+    page.evaluate("new Promise(done => setTimeout(done, 50))")
+    assert field_of(page, "age").input_value() == ("45" if restores else "")
+    assert calculated(page, {}) == (expected() if restores else None)
 
 
 def test_the_findings_name_each_kind_of_change_of_measurement():

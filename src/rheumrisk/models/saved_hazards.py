@@ -86,6 +86,9 @@ class SavedFollowUp(FollowUpDescription):
             raise ValueError("its times must be above zero, and in rising order")
         if not self.horizons or not set(self.horizons) <= set(self.times):
             raise ValueError("it needs a horizon, and each must be one of its times")
+        first = self.times.index(min(self.horizons))
+        if not any(self.baseline.hazard[: first + 1]):
+            raise ValueError("its baseline hazard must be above zero at each horizon")
         return self
 
     def refusal(self, horizon: float) -> str:

@@ -43,7 +43,7 @@ class Results:
     ----------
     folder : Path
         Where the files are.
-    report, workbook, manuscript, checklists : Path
+    report, calculator, workbook, manuscript, checklists : Path
         The files to read and to share.
     tables : dict of str to DataFrame
         Each file in `tables/`, by its name without the extension. They are in full, with small
@@ -97,6 +97,11 @@ class Results:
     def report(self) -> Path:
         """The report, `report.html`."""
         return self._file("report.html")
+
+    @property
+    def calculator(self) -> Path:
+        """The model's calculator as a page of its own, `calculator.html`."""
+        return self._file("calculator.html")
 
     @property
     def workbook(self) -> Path:

@@ -112,4 +112,4 @@ def stages(study: Study) -> list[str]:
         "cohort": data,
     }
     shared = [name for name, wanted in needed.items() if wanted]
-    return [*shared, *(f"analyses/{name}" for name in analyses_of(study)), "report"]
+    return [*shared, *(f"analyses/{name}" for name in analyses_of(study)), "calculator", "report"]

@@ -1,4 +1,4 @@
-"""What the calculator needs besides the model file: its questions, and the formulas as trees."""
+"""What the calculator needs from a model file: its numbers, its questions, and its formulas as trees."""
 
 from dataclasses import asdict
 from typing import Any
@@ -7,11 +7,15 @@ from rheumrisk.formulas.definitions import tree_of
 from rheumrisk.models.saved import SavedModel
 from rheumrisk.variables import Variable, raw_variables, with_inputs
 
+# The calculator may be handed on without the report, and has no use for these.
+_ABOUT_THE_STUDY = {"n", "n_cases", "source"}
+
 
 def calculator_values(record: dict[str, Any]) -> dict[str, Any]:
     model = SavedModel.model_validate(record)
     predictors = model.basis.variables
     return {
+        "model": model.model_dump(mode="json", exclude={"applies_to": _ABOUT_THE_STUDY}),
         "columns": [{"variable": e.variable.name, "level": e.level} for e in model.basis.columns],
         "questions": [each.model_dump(mode="json") for each in raw_variables(predictors)],
         "formulas": _steps(predictors),

@@ -1,6 +1,7 @@
 // Show each field's message and the result, whenever an answer changes.
 const output = document.getElementById("risk");
 const drivers = document.getElementById("drivers");
+const curve = document.getElementById("curve");
 
 function element(tag, text, className = "") {
   return Object.assign(document.createElement(tag), { textContent: text, className });
@@ -23,6 +24,8 @@ function showMessages() {
 }
 
 function showDrivers(x, errors) {
+  // A published equation says nothing of what is typical.
+  if (!fill.size) return;
   const effects = basis.variables
     .filter(({ name }) => errors.get(name) !== Infinity)
     .map(({ name, label }) => {
@@ -32,7 +35,7 @@ function showDrivers(x, errors) {
     .filter(({ effect }) => Math.abs(effect) > 0.01)
     .sort((a, b) => Math.abs(b.effect) - Math.abs(a.effect))
     .slice(0, 8);
-  if (effects.length) drivers.append(element("p", "The odds, against a typical answer:", "note"));
+  if (effects.length) drivers.append(element("p", `${followUp ? "The rate of the event (its hazard)" : "The odds"}, against a typical answer:`, "note"));
   for (const { label, effect } of effects) {
     const bar = element("div", "", effect > 0 ? "bar up" : "bar down");
     bar.style.width = `${(100 * Math.abs(effect)) / Math.abs(effects[0].effect)}%`;
@@ -62,10 +65,19 @@ function shown(value) {
   return model.relative_to === null ? `${(100 * value).toFixed(value < 0.01 ? 2 : 1)}%` : `× ${value.toFixed(2)}`;
 }
 
+function showRisk({ risk, low, high }, horizon) {
+  const block = element("div", "");
+  block.append(element("strong", shown(risk)), horizon ? ` by ${duration(horizon)}` : "");
+  if (!Number.isNaN(low)) block.append(element("div", `95% interval: ${shown(low)} to ${shown(high)}`));
+  if (horizon) Object.assign(block.dataset, { horizon, risk, low, high });
+  return block;
+}
+
 function update() {
   const { person, errors, unmet } = readForm();
   showMessages();
   drivers.replaceChildren();
+  curve.hidden = true;
   for (const key of ["risk", "low", "high"]) delete output.dataset[key];
   const wrong = [...messages.values()].filter(({ error }) => error);
   if (wrong.length) return output.replaceChildren(...wrong.map(({ text }) => element("div", text, "error")));
@@ -77,21 +89,33 @@ function update() {
     return output.replaceChildren(
       `Too little is known for a result: ${answered} of ${basis.variables.length} predictors. Still to answer: ${listed(person, errors)}.`);
   }
-  const { x, risk, low, high } = result;
-  Object.assign(output.dataset, { risk, low, high });
-  const interval = Number.isNaN(low)
-    ? "No interval, since the model cannot say how much the blank answers matter."
-    : `95% interval: ${shown(low)} to ${shown(high)}`;
-  const filled = Number.isNaN(low) ? "Filled in" : "Estimated from your other answers, which widens the interval";
+  const riskBy = (time) => result.on(scaleAt(time));
+  const horizons = followUp?.horizons;
+  const risks = followUp ? horizons.map(riskBy) : [result.on(logOddsScale)];
+  Object.assign(output.dataset, risks[0]);
+  const lacks = result.known ? "does not say how certain it is" : "cannot say how much the blank answers matter";
+  const filled = result.known ? "Estimated from your other answers, which widens the interval" : "Filled in";
   output.replaceChildren(
-    element("strong", shown(risk)),
-    element("div", interval),
+    ...risks.map((risk, k) => showRisk(risk, horizons?.[k])),
+    element("div", Number.isNaN(risks[0].low) ? `No interval, since the model ${lacks}.` : ""),
     element("div", errors.size ? `${filled}: ${listed(person, errors)}.` : "", "note"),
     element("div", workedOut(person), "note"),
     ...unmet.map((label) => element("div", `These answers are outside the model's population (${label}), so the result may be wrong.`, "error")),
   );
-  showDrivers(x, errors);
+  if (followUp?.interpolates) drawCurve(riskBy);
+  showDrivers(result.x, errors);
+}
+
+// The choice of units is the clinic's, and stays for the next person.
+function clear() {
+  const fields = all("input, #answers select:not([data-role=units])");
+  for (const field of fields) field.value = "";
+  update();
+  fields[0].focus();
 }
 
 EventTarget.prototype.addEventListener.call(document.getElementById("answers"), "input", update);
+all("[data-role=clear]")[0].addEventListener("click", clear);
+// After Back, a browser may restore or empty the fields once this script has run, and with no event.
+window.addEventListener("pageshow", () => setTimeout(update));
 update();

@@ -6,6 +6,7 @@ const asked = [...questions, ...(model.screening ?? [])];
 const variables = new Map([...asked, ...basis.variables].map((each) => [each.name, each]));
 const NORMAL_975 = 1.959963984540054, MOST_UNKNOWN = 0.5, FURTHEST = 4;
 const dot = (a, b) => a.reduce((sum, value, i) => sum + value * b[i], 0);
+const quadratic = (row, matrix) => dot(row, matrix.map((each) => dot(each, row)));
 const clip = (value, low, high) => Math.min(Math.max(value, low), high);
 const encode = (person) => columns.map(({ variable, level }) =>
   level === null ? person.get(variable) : Number(person.get(variable) === level));
@@ -36,7 +37,12 @@ function design(x) {
   return transform(x).map((value, i) => value - alike[i]);
 }
 
-const logOdds = (x) => dot(design(x), model.mean);
+// A scale on which the posterior is about normal: from a row of the design, and to the result.
+const logOddsScale = {
+  middle: (row) => dot(row, model.mean),
+  variance: (row) => (model.covariance ? quadratic(row, model.covariance) : NaN),
+  result: (value) => (model.relative_to === null ? 1 / (1 + Math.exp(-value)) : Math.exp(value)),
+};
 
 function cholesky(matrix) {
   const root = matrix.map((row) => row.map(() => 0));
@@ -57,7 +63,8 @@ function inverse(matrix) {
   return solved.map((a) => solved.map((b) => dot(a, b)));
 }
 
-function averageOverBlanks(given, error) {
+// The columns with the blanks estimated, and the design's rows on either side in each unsure direction.
+function fillBlanks(given, error) {
   const { mean, sd, precision, withheld } = missingValues;
   const unsure = columns.map((_, i) => i).filter((i) => error[i] > 0);
   const blanks = unsure.filter((i) => !withheld.includes(columns[i].variable));
@@ -74,35 +81,43 @@ function averageOverBlanks(given, error) {
     const range = kind === "number" ? limits ?? [-Infinity, Infinity] : [0, 1];
     x[i] = clip(mean[i] + sd[i] * dot(covariance[k], pull), ...range);
   });
-  const root = cholesky(covariance), middle = logOdds(x);
-  let shift = 0, unknown = 0;
-  for (const direction of blanks.keys()) {
-    const [above, below] = [1, -1].map((sign) => {
-      const moved = [...x];
-      blanks.forEach((i, k) => (moved[i] += sign * Math.sqrt(3) * sd[i] * root[k][direction]));
-      return logOdds(moved);
-    });
-    const curve = above + below - 2 * middle;
-    shift += curve / 6;
+  const root = cholesky(covariance);
+  const sides = blanks.map((_, direction) => [1, -1].map((sign) => {
+    const moved = [...x];
+    blanks.forEach((i, k) => (moved[i] += sign * Math.sqrt(3) * sd[i] * root[k][direction]));
+    return design(moved);
+  }));
+  return { x, sides, known: blanks.length === unsure.length };
+}
+
+// The mean of `middle` over the blanks, and its variance.
+function averageOverBlanks(middle, row, { sides, known }) {
+  const centre = middle(row);
+  let mean = centre, unknown = known ? 0 : NaN;
+  for (const [above, below] of sides.map((pair) => pair.map(middle))) {
+    const curve = above + below - 2 * centre;
+    mean += curve / 6;
     unknown += (above - below) ** 2 / 12 + curve ** 2 / 18;
   }
-  return { x, shift, unknown: blanks.length < unsure.length ? NaN : unknown };
+  return { mean, unknown };
 }
 
 // `errors` has each uncertain answer's variance, which is infinite for a blank. Gives null if too
-// little is known, and NaN for the interval's ends if the model cannot say how much the blanks matter.
+// little is known. `on` gives the result from a scale, with NaN for the ends if there is no interval.
 function estimate(person, errors) {
   const blanks = [...errors.values()].filter((error) => error === Infinity).length;
   if (blanks / basis.variables.length > MOST_UNKNOWN) return null;
   const given = encode(new Map([...person].map(([name, value]) => [name, value ?? fill.get(name)])));
-  const { x, shift, unknown } = missingValues
-    ? averageOverBlanks(given, columns.map(({ variable }) => errors.get(variable) ?? 0))
-    : { x: given, shift: 0, unknown: errors.size ? NaN : 0 };
-  if (missingValues && unknown > MOST_UNKNOWN * missingValues.log_odds_variance) return null;
-  const row = design(x);
-  const margin = NORMAL_975 * Math.sqrt(dot(row, model.covariance.map((each) => dot(each, row))) + unknown);
-  const [risk, low, high] = [0, -margin, margin]
-    .map((step) => Math.exp(dot(row, model.mean) + shift + step))
-    .map((odds) => (model.relative_to === null ? 1 / (1 + 1 / odds) : odds));
-  return { x, risk, low, high };
+  const filled = missingValues
+    ? fillBlanks(given, columns.map(({ variable }) => errors.get(variable) ?? 0))
+    : { x: given, sides: [], known: !errors.size };
+  const row = design(filled.x), average = (scale) => averageOverBlanks(scale.middle, row, filled);
+  if (missingValues && average(logOddsScale).unknown > MOST_UNKNOWN * missingValues.log_odds_variance) return null;
+  function on(scale) {
+    const { mean, unknown } = average(scale);
+    const margin = NORMAL_975 * Math.sqrt(Math.max(scale.variance(row), 0) + unknown);
+    const [risk, low, high] = [0, -margin, margin].map((step) => scale.result(mean + step));
+    return { risk, low, high };
+  }
+  return { x: filled.x, known: filled.known, on };
 }
