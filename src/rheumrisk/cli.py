@@ -33,7 +33,14 @@ Output = Annotated[
 Sheet = Annotated[str | None, typer.Option(help="The sheet of an Excel file.")]
 IdColumn = Annotated[str | None, typer.Option("--id", help="The column that names each person.")]
 Genotypes = Annotated[
-    str, typer.Argument(metavar="GENOTYPES", help="A .bed, .pgen or VCF file, or a table.")
+    str,
+    typer.Argument(
+        metavar="GENOTYPES",
+        help="A .bed, .pgen, .bgen or VCF file, a table, or a pattern such as 'chr*.pgen'.",
+    ),
+]
+Fasta = Annotated[
+    str | None, typer.Option(help="The reference genome, for a gVCF's blocks of reference calls.")
 ]
 Extra = Annotated[str | None, typer.Option(help="A table of HLA allele counts, with an id column.")]
 MinOverlap = Annotated[
@@ -201,7 +208,12 @@ def predict(
 @app.command()
 def score(
     genotypes: Genotypes,
-    weights: Annotated[list[str], typer.Argument(metavar="WEIGHTS...", help="Files, or PGS IDs.")],
+    weights: Annotated[
+        list[str],
+        typer.Argument(
+            metavar="WEIGHTS...", help="Any more genotype files; then weights files, or PGS IDs."
+        ),
+    ],
     output: Output = None,
     log: Annotated[
         Path | None, typer.Option(help="Each weight's fate. Default: beside the output.")
@@ -220,6 +232,14 @@ def score(
     catalog: Annotated[
         str | None, typer.Option(help="A mirror of the PGS Catalog's scores.")
     ] = None,
+    header: Annotated[
+        list[str] | None,
+        typer.Option(
+            metavar="FIELD=NAME", help="A column of the weights, as in effect_allele=Allele2."
+        ),
+    ] = None,
+    fasta: Fasta = None,
+    cores: Cores = None,
 ) -> None:
     """Sum genetic risk scores: a row a person, and a column for each weights file.
 
@@ -227,24 +247,19 @@ def score(
     Examples:
       rheumrisk score cohort.pgen PGS000195 --extra hla.csv -o scores.csv
       rheumrisk score cohort.vcf.gz first.tsv second.txt.gz --keep-ambiguous
+      rheumrisk score chr*.bgen PGS000013 --build GRCh37 -o scores.parquet
     """
-    from rheumrisk.analyses.scores.scoring import score_files
-    from rheumrisk.analyses.scores.settings import PGS_CATALOG, Matching, Sample
-    from rheumrisk.tables.writing import check_outputs, write_result
+    from rheumrisk.analyses.scores.command import given_headers, write_scores
+    from rheumrisk.analyses.scores.settings import PGS_CATALOG, Matching
 
-    log = log or (output and output.with_suffix(".log.tsv"))
-    check_outputs([output, log], [*map(Path, [genotypes, extra or genotypes, *weights])])
     matching = Matching(
         keep_ambiguous=keep_ambiguous,
         min_overlap=min_overlap,
         build=build,
         catalog=catalog or PGS_CATALOG,
+        headers=given_headers(header or []),
     )
-    scored = score_files(Sample(genotypes=genotypes, extra=extra), weights, matching)
-    write_result(scored.table, output)
-    if log:
-        write_result(scored.match_log, log)
-    print(*scored.notes, sep="\n", file=sys.stderr)
+    write_scores([genotypes, *weights], extra, fasta, matching, output, log, cores)
 
 
 @app.command()
@@ -260,6 +275,7 @@ def diagnose(
     people: Annotated[str | None, typer.Option(help="A table with id and sex.")] = None,
     extra: Extra = None,
     min_overlap: MinOverlap = 0.75,
+    fasta: Fasta = None,
 ) -> None:
     """Give one patient, or many, a probability for each disease of a G-PROB panel.
 
@@ -276,7 +292,7 @@ def diagnose(
     check_outputs([output], [model, *map(Path, filter(None, [genotypes, people, extra]))])
     panel = read_stored(GprobModel, model, "a G-PROB model file")
     scored, patients = score_patients(
-        panel, Patients(genotypes=genotypes, extra=extra, table=people), min_overlap
+        panel, Patients(genotypes=genotypes, extra=extra, fasta=fasta, table=people), min_overlap
     )
     write_result(
         diagnosis_table(panel, scored.sums, patients.assign(sex=sex or patients.sex)), output
