@@ -102,7 +102,7 @@ class Design:
     def proportion(self, name: str, values: Booleans) -> dict[str, float]:
         """A proportion with its interval on the logit scale, as a table's columns."""
         found = self.mean(values)
-        share = found.estimate
+        share = 1.0 if found.estimate > 1 - 1e-12 else found.estimate
         if share in (0, 1):
             # With no variation to measure, the exact bound for so many independent people.
             bound = 1 - 0.025 ** (1 / len(values))

@@ -6,7 +6,7 @@ rule estimate_association:
         eligible=ELIGIBLE,
         about=DESCRIPTION,
     output:
-        **paths(association_analysis.TABLES),
+        **paths(association_analysis.own_tables(study)),
     log:
         at("logs/estimate_association.log"),
     priority: TAKES_LONG

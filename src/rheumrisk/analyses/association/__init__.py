@@ -19,9 +19,16 @@ TABLES = tables(
 FIGURES = ["association_effects", "association_dose_response", "association_checks"]
 
 
+def own_tables(study: Study) -> dict[str, str]:
+    return TABLES | (tables("association_incidence") if study.horizons else {})
+
+
 def _sections(study: Study) -> list[Section]:
     subgroups = ["association_subgroups"] if study.section("association").subgroups else []
-    return [Section("association", "Association", TABLES, FIGURES + subgroups)]
+    curves = ["association_incidence"] if study.horizons else []
+    # The small-cell rule thins the groups' curves to the times that everyone's curve shows.
+    files = own_tables(study) | (tables("incidence_curves") if study.horizons else {})
+    return [Section("association", "Association", files, FIGURES + subgroups + curves)]
 
 
 def _check(study: Study) -> None:

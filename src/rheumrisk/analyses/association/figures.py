@@ -21,6 +21,7 @@ from rheumrisk.presentation import theme
 from rheumrisk.presentation.formats import p_value
 from rheumrisk.presentation.ratio_ticks import ratio_ticks
 from rheumrisk.presentation.results import ReportData
+from rheumrisk.presentation.survival_curves import draw_incidence, height_of
 
 MOST_LINES = 60
 # The share of the dose-response panel's height that the histogram takes.
@@ -160,6 +161,18 @@ def association_dose_response(results: ReportData) -> Figure:
         axes = figure.add_subplot(grid[index, 1] if view.is_number else grid[index, :])
         theme.title(axes, next(letters), f"Standardised {view.table('risks').measure.iloc[0]}")
         _absolute(axes, view)
+    return figure
+
+
+def association_incidence(results: ReportData) -> Figure:
+    views, follow_up = exposure_views(results), results.description.follow_up
+    assert follow_up
+    figure = theme.canvas(sum(height_of(len(view.groups)) for view in views))
+    for axes, view in zip(theme.panels(figure, len(views), 1), views, strict=True):
+        curves = view.table("incidence")
+        curves = curves.assign(level=curves.level.map(view.groups))
+        draw_incidence(axes, curves, follow_up, results.withholds)
+        axes.set_title(fill(view.axis_label, 80))
     return figure
 
 

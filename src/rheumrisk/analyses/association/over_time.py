@@ -1,13 +1,15 @@
-"""The checks that follow-up allows: without the early events, and the effect in each period."""
+"""What follow-up adds: each group's observed risk, and the effect in each period of time."""
 
 from collections.abc import Iterator
 from dataclasses import replace
 from functools import partial
 
 import numpy as np
+import pandas as pd
 
 from rheumrisk.analyses.association.models import ExposureModels, Row
 from rheumrisk.estimation.cox import Cox
+from rheumrisk.inference.incidence_curves import incidence_curve
 from rheumrisk.inference.proportional_hazards import (
     Period,
     period_label,
@@ -19,6 +21,18 @@ from rheumrisk.inference.proportional_hazards import (
 EARLY_YEARS = 2
 UNKNOWN_UNIT = "The unit of time is not known. Give it as follow_up.unit."
 TOO_SHORT = "Follow-up is too short: nobody was followed for more than two years."
+
+
+def incidence_rows(models: ExposureModels, times: pd.DataFrame | None) -> Iterator[Row]:
+    """Unadjusted curves, of the people who were observed in each group of the exposure."""
+    outcome, design = models.sample.outcome, models.sample.weighted_design
+    if times is None or not isinstance(outcome, Cox):
+        return
+    position = models.exposure.positions.encode(models.observed)
+    for index, name in enumerate(models.exposure.groups):
+        if (rows := position == index).any():
+            curve = incidence_curve(outcome[rows], design[rows], times)
+            yield from ({"level": name} | row for row in curve.to_dict("records"))
 
 
 def rows_over_time(models: ExposureModels) -> Iterator[Row]:

@@ -8,6 +8,7 @@ from rheumrisk.cohort.populations import own_cohort
 from rheumrisk.features.small_cells import inner_range
 from rheumrisk.presentation.small_cells.cells import SmallCells, blank
 from rheumrisk.presentation.small_cells.effects import WITHHELD
+from rheumrisk.presentation.small_cells.incidence import shareable_curves
 
 ESTIMATES = ["estimate", "low", "high", "p", "q", "e_value", "e_value_limit"]
 
@@ -125,7 +126,20 @@ def distribution(table: pd.DataFrame, cells: SmallCells) -> pd.DataFrame:
     return _within_inner_range(table[table.n >= cells.smallest], cells)
 
 
+def incidence(table: pd.DataFrame, cells: SmallCells) -> pd.DataFrame:
+    """An exposure with a small group has no curves, since the others' would give that one's."""
+    groups = cells.read("association_groups")
+    sparse = groups.exposure[(groups.fewest < cells.smallest) & (groups.n > 0)]
+    everyone = cells.read("incidence_curves").query(
+        "sample == 'study' and by == 'overall' and cause == 'event'"
+    )
+    shown = table[~table.exposure.isin(sparse) & ~_uncounted(table, cells)]
+    parts = [shareable_curves(e, cells.smallest, everyone) for _, e in shown.groupby("exposure")]
+    return pd.concat([table.drop(columns="competing_events")[:0], *parts])
+
+
 RULES = {
+    "association_incidence": incidence,
     "association": effects,
     "association_models": models,
     "association_groups": groups,

@@ -10,6 +10,7 @@ from rheumrisk.analyses.association.checks import check_rows
 from rheumrisk.analyses.association.dose_response import curve_rows, distribution_rows
 from rheumrisk.analyses.association.effects import effect_rows, group_rows, model_rows
 from rheumrisk.analyses.association.models import ExposureModels, Row
+from rheumrisk.analyses.association.over_time import incidence_rows
 from rheumrisk.analyses.association.samples import (
     Roles,
     distinct,
@@ -19,10 +20,12 @@ from rheumrisk.analyses.association.samples import (
 from rheumrisk.analyses.association.settings import Association
 from rheumrisk.analyses.association.subgroups import subgroup_rows
 from rheumrisk.analyses.association.table_1 import table_1_rows
-from rheumrisk.cohort.populations import own_cohort
+from rheumrisk.cohort.populations import in_cohort, own_cohort
 from rheumrisk.errors import StudyError
 from rheumrisk.estimation.multiplicity import q_values
 from rheumrisk.inference.imputation.datasets import Imputation
+from rheumrisk.inference.incidence_curves import curve_times
+from rheumrisk.outcomes.time_to_event import TimeToEvent
 from rheumrisk.outcomes.types import outcome_type
 from rheumrisk.presentation.small_cells.cells import SmallCells
 from rheumrisk.store import read_table
@@ -41,6 +44,7 @@ COLUMNS = {
     "association_risks": f"group {_ESTIMATE} fewest note",
     "association_subgroups": f"variable label unit level term {_ESTIMATE} q n cases reference df fewest note",
     "association_checks": f"check level term {_ESTIMATE} n cases reference df fewest note",
+    "association_incidence": "level time risk risk_low risk_high",
 }  # fmt: skip
 
 
@@ -53,9 +57,14 @@ def association_tables(
 ) -> dict[str, pd.DataFrame]:
     people = eligible[~eligible.external]
     rows: dict[str, list[Row]] = {name: [] for name in COLUMNS}
+    times = about.follow_up and curve_times(
+        TimeToEvent.of(eligible[in_cohort(eligible)]), about.horizons, about.follow_up.unit
+    )
     for name in association.exposure:
         roles = roles_of(name, association, about, matched_on)
-        for table, found in _one_exposure(people, roles, about, association, imputation).items():
+        for table, found in _one_exposure(
+            people, roles, about, association, imputation, times
+        ).items():
             rows[table] += [{"exposure": name} | row for row in found]
     tables = {name: _table(rows[name], COLUMNS[name].split()) for name in COLUMNS}
     effects, subgroups = tables["association"], tables["association_subgroups"]
@@ -70,6 +79,7 @@ def _one_exposure(
     about: Description,
     association: Association,
     imputation: Imputation,
+    times: pd.DataFrame | None,
 ) -> dict[str, Iterable[Row]]:
     leading, other = leading_and_other(people, roles, imputation, about.imputes)
     if not leading.rows.any():
@@ -91,6 +101,7 @@ def _one_exposure(
         "association_risks": absolute_rows(models),
         "association_subgroups": subgroup_rows(models),
         "association_checks": check_rows(models, other),
+        "association_incidence": incidence_rows(models, times),
     }
 
 

@@ -44,6 +44,9 @@ def table_1_rows(
     ):
         for variable in shown if len(groups) > 1 or by == "exposure" else []:
             values = as_numbers(sample.people[variable.name], variable)
+            if variable is outcome and variable.kind == "binary":
+                # A competing event has a code of its own.
+                values = sample.outcome.groups(sample.people)["cases"] * 1.0
             tested = by == "outcome" or variable.name != exposure.name
             rows = _variable_rows(variable, values, groups, sample.weighted_design, tested)
             whole = [values, *(values[members] for members in groups.values())]
