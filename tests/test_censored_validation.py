@@ -167,3 +167,9 @@ def test_follow_up_that_stops_at_the_horizon_supports_it():
 def test_rileys_example_of_recurrent_thrombosis_needs_5143_people():
     """Riley et al. (2020): 30 parameters, R² 0.051, a rate of 0.065 and 2.07 years of follow-up."""
     assert required_sample_with_follow_up(30, 0.051, 0.065 * 2.07, 2.07, 2) == 5143
+
+
+def test_risks_that_give_the_order_of_events_exactly_are_measured_without_a_fault():
+    people = followed(120, censored=False)
+    row = measured(people.assign(log_odds=3 - people[TIME]))
+    assert (row.c_index, row.auc) == pytest.approx((1, 1))

@@ -215,3 +215,11 @@ def test_a_recalibrated_model_is_saved_for_predict(tmp_path):
     rheumrisk(tmp_path, "predict", "out/published/m/model.json", "cohort.csv", "-o", "risks.tsv")
     x = pd.read_csv(tmp_path / "cohort.csv").x
     assert (table(tmp_path / "risks.tsv").risk - true_risk(x, False)).abs().mean() < 0.04
+
+
+def test_a_term_that_was_typed_twice_is_refused(tmp_path):
+    write_model(tmp_path, "m", BY_FIVE_YEARS)
+    file = tmp_path / "m.json"
+    file.write_text(file.read_text().replace('"x": 0.8', '"x": 0.8, "x": 0.1'))
+    with pytest.raises(StudyError, match="the key 'x' twice"):
+        load_model(file)

@@ -37,10 +37,24 @@ class Record(BaseModel):
     model_config = ConfigDict(extra="forbid", frozen=True, allow_inf_nan=False, defer_build=True)
 
 
+class _RepeatedKeyError(Exception):
+    pass
+
+
+def _without_repeats(pairs: list[tuple[str, object]]) -> dict[str, object]:
+    """JSON's reader would keep the last, which in an equation typed by hand loses a coefficient."""
+    found: dict[str, object] = {}
+    for key, value in pairs:
+        if key in found:
+            raise _RepeatedKeyError(f"it has the key '{key}' twice")
+        found[key] = value
+    return found
+
+
 def read_stored[R: Record](kind: type[R], path: Path | str, what: str) -> R:
     """Read a JSON file that a user has kept. `kind` has a `format_version`."""
     try:
-        content = json.loads(Path(path).read_bytes())
+        content = json.loads(Path(path).read_bytes(), object_pairs_hook=_without_repeats)
         known = kind.model_fields["format_version"].default
         if isinstance(content, dict) and content.get("format_version", 0) > known:
             raise StudyError(f"{path} is from a newer rheumrisk. Upgrade to use it.")
@@ -48,6 +62,6 @@ def read_stored[R: Record](kind: type[R], path: Path | str, what: str) -> R:
     except ValidationError as invalid:
         error = invalid.errors()[0]
         cause = f"{'.'.join(map(str, error['loc']))}: {error['msg']}".removeprefix(": ")
-    except (json.JSONDecodeError, UnicodeDecodeError, TypeError) as error:
+    except (json.JSONDecodeError, UnicodeDecodeError, TypeError, _RepeatedKeyError) as error:
         cause = str(error)
     raise StudyError(f"{path} is not {what} ({cause}).")

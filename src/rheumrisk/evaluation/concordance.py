@@ -42,8 +42,8 @@ def concordance(
     factor = censoring.factor if censoring else ones
     start = np.zeros_like(sets.stop) if sets.start is None else sets.start
     end = np.full_like(sets.stop, len(sets.times))
-    at_risk = pairs.count(factor**2, ones, start, sets.stop - case)
-    gone = pairs.count(factor, factor * competed, sets.stop, end)
+    at_risk = pairs.totals(factor**2, ones, start, sets.stop - case)
+    gone = pairs.totals(factor, factor * competed, sets.stop, end)
     concordant, total = (at_risk[0] + gone[0]) @ weight
     if total <= 0:
         return Concordance(np.nan, np.full(len(score), np.nan))
@@ -63,7 +63,7 @@ class _Pairs(NamedTuple):
     rank: Integers
     weight: Floats
 
-    def count(
+    def totals(
         self, case_factor: Floats, other_factor: Floats, start: Integers, stop: Integers
     ) -> Floats:
         """Pair each case with the rows whose span of times, from `start` to `stop`, holds its own.

@@ -1,5 +1,6 @@
 """Discrimination and calibration of risks by a horizon, allowing for censoring, under any design."""
 
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -60,7 +61,8 @@ class AtHorizon:
         """
         if self.sets.start is not None and self.censoring.stands_for_everyone:
             return self._known_mean(values)
-        total = self.design.weight.sum()
+        if not (total := self.design.weight.sum()):
+            return np.nan, np.full(len(values), np.nan)
         mean = float(self.design.weight @ values / total)
         return mean, (values - mean) / total
 
@@ -120,14 +122,22 @@ class AtHorizon:
         if not np.ptp(risk):
             return UNDEFINED.columns("slope") | {"ici": abs(self._incidence[0] - risk[0])}
         model = self.secondary_model(risk)
-        ici = self.predicted(np.abs(model.observed(risk) - risk))[0]
-        return model.slope().columns("slope") | {"ici": ici}
+        found = UNDEFINED.columns("slope") | {"ici": np.nan}
+        # Neither has a finite fit where the risks put all the events in their exact order.
+        with suppress(ArithmeticError):
+            found |= model.slope().columns("slope")
+        with suppress(ArithmeticError):
+            found["ici"] = self.predicted(np.abs(model.observed(risk) - risk))[0]
+        return found
 
     def smooth_curve(self, risk: Floats) -> pd.DataFrame:
         """It leaves out the lowest and highest hundredth of the risks, where it is least sure."""
-        at = np.unique(np.linspace(*np.quantile(risk, [0.01, 0.99]), _CURVE_POINTS))
+        low, high = np.quantile(risk, [0.01, 0.99])
+        at = np.unique(np.linspace(low, high, _CURVE_POINTS))
         columns = ["observed", "observed_low", "observed_high"]
-        band = pd.DataFrame(self.secondary_model(risk).band(at), columns=columns)
+        band = pd.DataFrame(np.nan, range(len(at)), columns)
+        with suppress(ArithmeticError):
+            band[columns] = self.secondary_model(risk).band(at)
         return band.assign(predicted=at)[["predicted", *columns]]
 
     def decision_curve(self, risk: Floats, thresholds: Floats) -> pd.DataFrame:

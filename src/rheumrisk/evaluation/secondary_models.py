@@ -12,7 +12,7 @@ import numpy as np
 
 from rheumrisk.arrays import Booleans, Floats, Integers
 from rheumrisk.estimation.cox import Cox
-from rheumrisk.estimation.estimate import UNDEFINED, Estimate
+from rheumrisk.estimation.estimate import Estimate
 from rheumrisk.estimation.likelihood import Likelihood
 from rheumrisk.estimation.linear_predictor import with_intercept
 from rheumrisk.estimation.priors import FLAT_SCALE, centred_prior
@@ -124,12 +124,7 @@ class PseudoCalibration:
 
 def _slope(likelihood: Likelihood, design: Design, risk: Floats) -> Estimate:
     x, prior = with_intercept(log_cumulative_hazard(risk)), centred_prior(1, FLAT_SCALE)
-    try:
-        fit = Regression.fit(x, likelihood, prior, design, start=np.array([0.0, 1.0]))
-    except ArithmeticError:
-        # Least squares has no finite slope where the risks separate the events from the rest.
-        return UNDEFINED
-    return fit.coefficient(1)
+    return Regression.fit(x, likelihood, prior, design, start=np.array([0.0, 1.0])).coefficient(1)
 
 
 @dataclass(frozen=True, eq=False)
@@ -156,4 +151,4 @@ class _SquaredError(Likelihood):
         return (self.values - risk_at(linear)) * gradient, gradient**2
 
     def overall_intercept(self, weight: Floats | None = None) -> float:
-        return float(log_cumulative_hazard(np.average(self.values, weights=weight)))
+        return float(log_cumulative_hazard(np.array(np.average(self.values, weights=weight))))

@@ -114,7 +114,7 @@ class Equation(LinearPredictor):
 
         def mean(cause: LinearPredictor) -> list[float]:
             linear = cause.coefficients | {each.of: 0.0 for each in cause.splines}
-            curves = []
+            curves: list[float] = []
             for spline in splines:
                 own = any(spline is each for each in cause.splines)
                 first, *others = (each * own for each in spline.coefficients)

@@ -126,7 +126,7 @@ class EventByHorizon(TimeToEvent, RiskOutcome):
         row = {
             **self._counts(counted),
             **(UNDEFINED.columns("observed") if self._too_short(counted) else at.observed()),
-            "predicted": at.predicted(risk)[0] if counted.any() else np.nan,
+            "predicted": at.predicted(risk)[0],
             **{k: v for name in _WITH_INTERVALS for k, v in UNDEFINED.columns(name).items()},
             "ici": np.nan,
             **measures.proportion_columns("c_index_overall", self.concordance(design, score, True)),
@@ -190,7 +190,7 @@ class EventByHorizon(TimeToEvent, RiskOutcome):
         return RiskSets.of(self._until_horizon.time, self.known, self._until_horizon.entry)
 
     def _counts(self, counted: Booleans) -> dict[str, int]:
-        groups = {"n": True, "cases": self.case, "controls": self.known & ~self.case}
+        groups = {"n": counted, "cases": self.case, "controls": self.known & ~self.case}
         return {name: int((counted & rows).sum()) for name, rows in groups.items()}
 
     def _too_short(self, counted: Booleans) -> str:

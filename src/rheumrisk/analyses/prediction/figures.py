@@ -50,7 +50,8 @@ def roc(results: ReportData) -> Figure:
     )
     for axes, model in zip(theme.panels(figure, len(models), 4), models, strict=True):
         curves.draw_roc(axes, results, model, "test", theme.GREEN, "Smoothed AUC")
-        axes.legend(loc="lower right", handlelength=0, handletextpad=0, fontsize=7, borderpad=0)
+        legend = axes.legend(loc="lower right", handlelength=0, fontsize=6.5, borderpad=0)
+        legend.get_texts()[0].set_multialignment("right")
         axes.set_title(MODELS[model].label.split(" (")[0], size=8)
         axes.set(xlabel="", ylabel="", xticks=[0, 0.5, 1], yticks=[0, 0.5, 1])
     figure.supxlabel("False-positive rate", size=8)

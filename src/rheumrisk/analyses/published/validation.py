@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import replace
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -98,12 +99,11 @@ def _at_its_threshold(published: Domain, threshold: float) -> dict[str, float]:
     return row
 
 
-def _curves(
-    published: Domain, own: Domain | None, row: dict[str, object]
-) -> dict[str, pd.DataFrame]:
+def _curves(published: Domain, own: Domain | None, row: dict[str, Any]) -> dict[str, pd.DataFrame]:
     if published.keys["weighted"]:
         return {"classification": published.classification()}
     risk = published.outcome.risk(published.score)
+    # A horizon that is skipped has no observed risk, and no curve at any threshold.
     thresholds = round_thresholds(risk, np.nan_to_num(row["observed"], nan=1.0))
     models = {"published": published} | ({"recommended": own} if own else {})
     decisions = pd.concat(each.decisions(thresholds).assign(model=k) for k, each in models.items())
