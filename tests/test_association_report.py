@@ -168,8 +168,8 @@ def test_the_odds_ratio_tables_test_of_non_linearity_is_walds_test_of_a_natural_
     assert np.isnan(found.smoker)
 
 
-def shipped(folder, nhanes_folder, *target, **changes):
-    study = read_settings(ROOT / "config/association.yaml") | {"results": "out"} | changes
+def shipped(folder, nhanes_folder, *target, name="association", **changes):
+    study = read_settings(ROOT / f"config/{name}.yaml") | {"results": "out"} | changes
     study["data"]["nhanes"]["source"] = str(nhanes_folder)
     (folder / "study.yaml").write_text(yaml.safe_dump(study, sort_keys=False))
     rheumrisk(folder, "run", "study.yaml", *target)
@@ -187,6 +187,19 @@ def test_the_reference_odds_ratio_of_gout_on_uric_acid(tmp_path, nhanes_folder):
     tables = association_tables(people, about, Association(exposure="uric_acid"), Imputation(2), [])
     found = tables["association"].set_index(["adjustment", "term"]).loc["full", "per_unit"]
     assert (found.n, found.estimate) == (27_868, pytest.approx(1.354626, abs=1e-6))
+
+
+@pytest.mark.slow
+def test_the_reference_hazard_ratio_of_death_in_rheumatoid_arthritis(tmp_path, nhanes_folder):
+    """svycoxph on the complete cases, with months from the examination."""
+    name = "mortality-association"
+    out = shipped(tmp_path, nhanes_folder, "select_cohort", name=name, missing="exclude")
+    people = pd.read_parquet(out / "cohort/eligible.parquet")
+    about = read_record(Description, out / "cohort/description.json")
+    settings = Association(exposure="rheumatoid_arthritis")
+    found = association_tables(people, about, settings, Imputation(2), [])["association"].iloc[-1]
+    assert (found.n, found.cases) == (23_060, 1659)
+    assert found.estimate == pytest.approx(1.382626, abs=1e-6)
 
 
 @pytest.mark.slow

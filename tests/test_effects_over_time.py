@@ -33,6 +33,9 @@ def test_an_association_gives_hazard_ratios_and_leaves_out_the_first_two_years()
         assert (row.measure, row.n, row.cases) == (
             "hazard_ratio", len(rows), rows[STATUS].eq(1).sum(),
         )  # fmt: skip
+    outcome = tables["association_table_1"].query("variable == @STATUS and level == 'Yes'")
+    assert outcome.n.iloc[0] == people[STATUS].eq(1).sum()
+    assert outcome["mean"].iloc[0] == pytest.approx(people[STATUS].eq(1).mean())
     risks = tables["association_risks"].query("measure == 'risk' and group == 'group_4'")
     assert risks.horizon.tolist() == [2, 5]
     assert 0 < risks.low.iloc[0] < risks.estimate.iloc[0] < risks.estimate.iloc[1]
