@@ -117,7 +117,11 @@ def test_a_competing_event_is_not_the_outcome_among_those_left_out(tmp_path):
 
 
 def test_the_report_speaks_of_events_and_has_no_prevalence(tmp_path):
-    text, results = reported(tmp_path)
+    # Seven people are followed to the later horizon.
+    horizons = {"horizons": [5, PEOPLE.years.nlargest(7).min()]}
+    text, results = reported(tmp_path, follow_up=FOLLOW_UP | horizons, data={"smallest_cell": 1})
+    assert "but fewer than 10 people were followed for so long" in text
+    assert ") † " in text
     events, competing = (PEOPLE.status.eq(name).sum() for name in ("relapse", "other_death"))
     assert f"{events} had the event (status = relapse) and {competing} a competing event" in text
     assert "The risk by 5 years was 50.5% (" in text

@@ -221,10 +221,11 @@ def test_dates_that_a_program_stores_as_dates_are_read(tmp_path, kind):
 
 def test_an_entry_may_be_a_date(tmp_path):
     people = dated()
-    people["joined"] = people.diagnosed + pd.to_timedelta(DAYS // 2 - 30, "D")
+    waited = (DAYS // 2).where(DAYS.index % 2 == 0, -30)
+    people["joined"] = people.diagnosed + pd.to_timedelta(waited, "D")
     follow_up = DATED | {"entry": "joined", "unit": "days", "horizons": 1826}
     selection = followed_selection(tmp_path, people, follow_up)
-    assert selection.cohort[ENTRY].tolist() == (DAYS // 2 - 30).clip(lower=0).tolist()
+    assert selection.cohort[ENTRY].tolist() == waited.clip(lower=0).tolist()
     assert selection.about.follow_up.delayed_entry
 
 

@@ -35,7 +35,7 @@ def check_horizons(cohort: pd.DataFrame, follow_up: FollowUpDescription) -> None
     """Refuse a horizon at which the study's own people say nothing of the risk."""
     outcome, first, last = TimeToEvent.of(cohort), follow_up.horizons[0], follow_up.horizons[-1]
     unit = follow_up.unit or "the unit of the follow-up times"
-    if last > (longest := outcome.time.max()):
+    if last > (longest := float(outcome.time.max())):
         raise StudyError(
             f"follow_up.horizons: nobody in the cohort was followed for {follow_up.duration(last)}. "
             f"The longest follow-up is {follow_up.duration(round(longest, 4))}, and no risk can be "

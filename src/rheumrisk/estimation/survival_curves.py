@@ -11,7 +11,7 @@ from typing import Self
 import numpy as np
 from numpy.typing import ArrayLike
 
-from rheumrisk.arrays import Booleans, Floats
+from rheumrisk.arrays import Booleans, Floats, Integers
 from rheumrisk.estimation.cox import CENSORED, Cox
 from rheumrisk.estimation.risk_sets import RiskSets
 
@@ -102,7 +102,7 @@ class IncidenceCurve:
         return np.append(1.0, self.survival)[:-1]
 
 
-def number_at_risk(outcome: Cox, times: ArrayLike) -> Floats:
+def number_at_risk(outcome: Cox, times: ArrayLike) -> Integers:
     """How many people had entered by each time, and had not left before it."""
     entered = np.searchsorted(np.sort(outcome.entry), times, "right")
     return entered - np.searchsorted(np.sort(outcome.time), times, "left")

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 import pandas as pd
 
-from rheumrisk.arrays import Floats
+from rheumrisk.arrays import Floats, Integers
 from rheumrisk.estimation.cox import COMPETING, EVENT, Cox
 from rheumrisk.estimation.estimate import Estimate
 from rheumrisk.estimation.survey import Design
@@ -23,7 +23,7 @@ def curve_times(outcome: Cox, horizons: Sequence[float], unit: str) -> pd.DataFr
 
     The numbers at risk are shown at each `is_tick`, and risks are quoted at each `is_horizon`.
     """
-    first, last = outcome.entry.min(), outcome.time.max()
+    first, last = float(outcome.entry.min()), float(outcome.time.max())
     length = _ROUND_LENGTHS.get(unit, 1) if last - first >= 3 * _ROUND_LENGTHS.get(unit, 1) else 1
     step = round_step((last - first or 1) / length / MOST_TICKS)
     step = np.ceil(step) * np.floor(length) if length > 1 else step
@@ -72,5 +72,5 @@ def _risk(curve: IncidenceCurve, design: Design, time: float) -> list[float]:
     return [risk, low, high, error]
 
 
-def _count_by(times: Floats, at: Floats) -> Floats:
+def _count_by(times: Floats, at: Floats) -> Integers:
     return np.searchsorted(np.sort(times), at, "right")

@@ -1,6 +1,7 @@
 """Curves of observed risk over time, with the numbers at risk under them."""
 
 from itertools import cycle
+from typing import Any, Literal
 
 import pandas as pd
 from matplotlib.axes import Axes
@@ -49,19 +50,19 @@ def draw_incidence(
     _numbers_at_risk(axes, ticks)
 
 
-def draw_curve(axes: Axes, rows: pd.DataFrame, thinned: bool, **style: str) -> None:
+def draw_curve(axes: Axes, rows: pd.DataFrame, thinned: bool, **style: Any) -> None:
     shown = rows.dropna(subset="risk")
     if thinned and len(shown) and shown.time.min() > rows.time.min():
         shown = pd.concat([rows.head(1).assign(risk=0.0), shown])
     steps = "default" if thinned else "steps-post"
     axes.plot(shown.time, shown.risk, drawstyle=steps, **style)
     low, high = shown.risk_low.fillna(shown.risk), shown.risk_high.fillna(shown.risk)
-    step = None if thinned else "post"
+    step: Literal["post"] | None = None if thinned else "post"
     axes.fill_between(shown.time, low, high, step=step, color=style["color"], alpha=0.15, lw=0)
 
 
 def _numbers_at_risk(axes: Axes, ticks: pd.DataFrame) -> None:
-    def write(text: str, time: float, row: int, shift: float = 0, **style: str) -> None:
+    def write(text: str, time: float, row: int, shift: float = 0, **style: Any) -> None:
         axes.annotate(
             text,
             (time, 0),

@@ -135,7 +135,10 @@ def hazard_ratios(results: ReportData) -> Figure:
     faces = ["white" if each else theme.BLUE for each in changes]
     axes.scatter(table.hazard_ratio, positions, 14, faces, edgecolors=theme.BLUE, zorder=3)
     for position, row in zip(positions.tolist(), table.to_dict("records"), strict=True):
-        place = {"xycoords": ("axes fraction", "data"), "textcoords": "offset points"}
+        place: dict[str, Any] = {
+            "xycoords": ("axes fraction", "data"),
+            "textcoords": "offset points",
+        }
         text = str(interval(row, "hazard_ratio", 2))
         axes.annotate(text, (1, position), (8, 0), va="center", size=7, **place)
     theme.odds_ratio_axis(axes, "Adjusted hazard ratio, with 95% CI")

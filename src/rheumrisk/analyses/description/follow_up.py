@@ -18,6 +18,8 @@ from rheumrisk.outcomes.time_to_event import TimeToEvent
 from rheumrisk.variables import Description, FollowUpDescription
 
 PER_PERSON_TIME = 1000
+# A risk is marked as unreliable where fewer people than this were still followed.
+FEW_AT_RISK = 10
 
 
 def follow_up_tables(
@@ -32,7 +34,8 @@ def follow_up_tables(
         causes = outcome.causes if group.keys["by"] == "overall" else [outcome]
         for name, cause in zip(("event", "competing"), causes, strict=False):
             keys = pd.DataFrame(group.keys | {"cause": name}, times.index)
-            curves.append(keys.join(incidence_curve(cause, group.design, times)))
+            curve = incidence_curve(cause, group.design, times)
+            curves.append(keys.join(curve.assign(few_at_risk=curve.at_risk < FEW_AT_RISK)))
     return {"event_rates": pd.DataFrame(rates), "incidence_curves": pd.concat(curves)}
 
 
@@ -44,7 +47,7 @@ def event_rate(
     exposure, events = design.weight @ followed, outcome.happened
     columns = dict.fromkeys(("rate", "rate_low", "rate_high"), np.nan)
     if exposure and events.any():
-        rate = design.weight @ events / exposure
+        rate = float(design.weight @ events / exposure)
         found = design.estimate(rate, (events - rate * followed) / exposure)
         df = found.df if design.units_less_strata else np.nan
         logged = Estimate(np.log(rate), found.standard_error / rate, df)
@@ -74,7 +77,10 @@ def _groups(eligible: pd.DataFrame, about: Description) -> Iterator[Domain]:
     """The cohort and its subgroups, and each survey cycle. External people have a design of their own."""
     columns = {*TimeToEvent.columns, "cycle", *(each.variable.name for each in about.subgroups)}
     for external, people in eligible.groupby("external"):
-        keys = {"sample": "external" if external else "study", "weighted": "weight" in people}
+        keys: dict[str, object] = {
+            "sample": "external" if external else "study",
+            "weighted": "weight" in people,
+        }
         design = Design.of(people, weighted=True)
         whole = Domain(keys, people.filter(columns), design)
         whole = whole.subset(in_cohort(people) & (design.weight > 0))

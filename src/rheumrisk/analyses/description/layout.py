@@ -4,7 +4,7 @@ from typing import Any
 
 import pandas as pd
 
-from rheumrisk.presentation.formats import count, summary
+from rheumrisk.presentation.formats import count, share, summary
 from rheumrisk.presentation.results import ReportData
 from rheumrisk.variables import Description
 
@@ -21,6 +21,11 @@ def cohort_events(results: ReportData) -> float:
     if "characteristics" in results:
         return float(results.rows("characteristics", sample="all", group="cases").n.max())
     return float(results.rows("event_rates", sample="study", by="overall").cases.max())
+
+
+def risk_cell(row: Any) -> str:
+    is_marked = row is not None and row["few_at_risk"] and pd.notna(row["risk"])
+    return share(row, "risk") + " \N{DAGGER}" * bool(is_marked)
 
 
 def table_1_cell(row: Any) -> str:

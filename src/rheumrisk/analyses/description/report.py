@@ -7,8 +7,14 @@ import pandas as pd
 
 from rheumrisk.analyses.description import effects_table, has_cases, outcome_table
 from rheumrisk.analyses.description.figures import undrawn_predictors
+from rheumrisk.analyses.description.follow_up import FEW_AT_RISK
 from rheumrisk.analyses.description.follow_up_figures import drawn_subgroups
-from rheumrisk.analyses.description.layout import cohort_events, group_names, table_1_cell
+from rheumrisk.analyses.description.layout import (
+    cohort_events,
+    group_names,
+    risk_cell,
+    table_1_cell,
+)
 from rheumrisk.analyses.description.prevalence_layout import MARKS, prevalence_blocks, with_mark
 from rheumrisk.estimation.multiplicity import FALSE_DISCOVERY_RATE, q_values
 from rheumrisk.features.encoding import first_order_columns
@@ -71,6 +77,8 @@ def _follow_up_values(results: ReportData, effects: pd.DataFrame) -> dict[str, o
         "cohort_events": cohort_events(results),
         "rate_digits": 3 if rates.rate.max() < 1 else 1,
         "time_digits": 0 if rates.median_follow_up.max() >= 100 else 1,
+        "risk_cell": risk_cell,
+        "few_at_risk": FEW_AT_RISK,
         "person_time": "person-years" if about.follow_up.unit else "units of person-time",
         "changing_hazards": list(dict.fromkeys(changing)),
         "undrawn_subgroups": [label for label in labels if label not in drawn],
@@ -78,8 +86,8 @@ def _follow_up_values(results: ReportData, effects: pd.DataFrame) -> dict[str, o
     }
 
 
-def _risks_by_horizon(results: ReportData, group: Any, cause: str = "event") -> list[Any]:
+def _risks_by_horizon(results: ReportData, group: Any) -> list[Any]:
     """A row of the curves for each horizon, or None where the group has no curve."""
     keys = {name: group[name] for name in ("sample", "by", "variable", "level")}
-    rows = results.rows("incidence_curves", **keys, cause=cause, is_horizon=True)
+    rows = results.rows("incidence_curves", **keys, cause="event", is_horizon=True)
     return rows.to_dict("records") or [None] * len(results.description.horizons)

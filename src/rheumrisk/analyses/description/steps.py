@@ -9,8 +9,6 @@ from rheumrisk.analyses.description.follow_up import follow_up_tables
 from rheumrisk.analyses.description.prevalence import age_standard, prevalence_by_group
 from rheumrisk.errors import StudyError
 from rheumrisk.inference.imputation.datasets import Imputation
-from rheumrisk.outcomes.binary import BinaryOutcome
-from rheumrisk.outcomes.continuous import ContinuousOutcome
 from rheumrisk.outcomes.types import outcome_type
 from rheumrisk.variables import Description
 
@@ -25,13 +23,13 @@ def describe_cohort(
     kind = outcome_type(eligible)
     if about.follow_up:
         tables = follow_up_tables(eligible, about, about.follow_up)
-    elif kind is BinaryOutcome:
+    elif kind.name == "binary":
         tables = {"prevalence": population.prevalence(eligible)}
     else:
         tables = {"outcome_mean": population.outcome_mean(eligible)}
     if not about.predictors:
         return tables
-    if kind is not ContinuousOutcome:
+    if kind.name != "continuous":
         model = FirstOrderModel.of(eligible, about, prior_scale, imputation)
         tables[f"{kind.effect}s"] = effects = model.effects()
         if about.follow_up:
@@ -49,7 +47,7 @@ def estimate_prevalence(eligible: pd.DataFrame, about: Description) -> dict[str,
             "An outcome with follow-up has no prevalence. The target `cohort` gives its rates, and "
             "its risk over time."
         )
-    if outcome_type(eligible) is ContinuousOutcome:
+    if outcome_type(eligible).name == "continuous":
         raise StudyError(
             "A continuous outcome has no prevalence. The target `cohort` gives its mean."
         )
