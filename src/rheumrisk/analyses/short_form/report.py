@@ -5,10 +5,10 @@ from dataclasses import dataclass
 import pandas as pd
 
 from rheumrisk.presentation.formats import number, percent
+from rheumrisk.presentation.horizons import by_horizon
 from rheumrisk.presentation.results import ReportData
 from rheumrisk.presentation.verdicts import failures
 from rheumrisk.study import Study
-from rheumrisk.variables import Description
 
 VERSION_LABELS = {
     "full": "Every predictor",
@@ -38,7 +38,7 @@ class FormTables:
         return bool(self.results["short_form_validation"]["sample"].eq("external").any())
 
     def by(self, horizon: float | None) -> str:
-        return by_horizon(self.results.description, horizon)
+        return by_horizon({"horizon": horizon}, self.results.description)
 
     def measured(
         self,
@@ -81,10 +81,6 @@ class FormTables:
             return [[names[e.total], number(e.relative_odds, 2)] for _, e in table.iterrows()]
         by_total = table.groupby("total").risk.agg(list)
         return [[name, *map(_risk, by_total[total])] for total, name in names.items()]
-
-
-def by_horizon(about: Description, horizon: float | None) -> str:
-    return f" by {about.follow_up.duration(horizon)}" if about.follow_up and horizon else ""
 
 
 def template_values(study: Study, results: ReportData) -> dict[str, object]:

@@ -8,9 +8,12 @@ from rheumrisk.presentation.small_cells.measures import COUNTS, measures
 
 def short_form_validation(table: pd.DataFrame, cells: SmallCells) -> pd.DataFrame:
     """Everyone eligible, less the cohort, would be the controls whom the study left out."""
-    shown = measures(table, cells).assign(**table.filter(["size", "horizon"]))
+    # The rule for measures compares one model's rows across the horizons.
+    models = table.groupby(list(table.filter(["size", "version"])), dropna=False)
+    shown = pd.concat(measures(rows, cells) for _, rows in models).sort_index()
+    shown = shown.assign(size=table["size"])
     small = any(cells.has_small_exclusion("controls", external) for external in (False, True))
-    return blank(shown, small & table.population.eq("everyone"), *COUNTS, "controls")
+    return blank(shown, small & table.population.eq("everyone"), *COUNTS)
 
 
 RULES = {
