@@ -19,7 +19,7 @@ def form_files(study: Study) -> dict[str, str]:
     return {
         f"short_form_{size}_{name.replace('.', '_')}": f"short_form/{size}/{name}"
         for size in study.section("short_form").sizes
-        for name in ("model.json", "points.html")
+        for name in ("model.json", "calculator.html", "points.html")
     }
 
 
