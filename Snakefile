@@ -40,3 +40,4 @@ rule all:
     default_target: True
     input:
         rules.write_report.output,
+        CALCULATOR,

@@ -3,11 +3,7 @@
 from rheumrisk.analyses.declaration import Analysis, Example, Section
 from rheumrisk.analyses.scores.settings import Scores, require_table_with_ids
 
-SECTION = Section(
-    "scores",
-    "Genetic scores",
-    {"score_log": "scores/log.tsv", "score_summary": "scores/summary.tsv"},
-)
+SECTION = Section("scores", "Genetic scores", {"score_summary": "scores/summary.tsv"})
 EXAMPLE_FILES = [
     "first.csv",
     "second.csv",

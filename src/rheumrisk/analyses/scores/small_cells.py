@@ -2,4 +2,4 @@
 
 from rheumrisk.presentation.small_cells.cells import about_no_group
 
-RULES = {"score_log": about_no_group, "score_summary": about_no_group}
+RULES = {"score_summary": about_no_group}
