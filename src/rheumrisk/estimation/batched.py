@@ -15,7 +15,7 @@ _ROWS_AT_ONCE = 512
 _MOST_ROUGH_STEPS, _MOST_EXACT_STEPS = 8, 16
 # Newton's squared decrements. Below the first a rough step keeps its Hessian, below the second the
 # steps become exact, and below the third they end.
-_NEAR, _NEARLY_THERE, _CONVERGED = 1.0, 2e-4, 1e-8
+_NEAR, _NEARLY_THERE, _CONVERGED = 2.0, 2e-4, 1e-7
 
 
 @dataclass(frozen=True)
@@ -70,8 +70,11 @@ class Batch:
             for _ in range(_MOST_ROUGH_STEPS):
                 if not len(models := np.flatnonzero(sound & (before > _NEARLY_THERE))):
                     break
-                decrement = step(models, np.float32, bool(before[models].max() > _NEAR))
-                sound[models], before[models] = decrement < 2 * before[models], decrement
+                far = before[models] > _NEAR
+                for some, new_hessian in ((models[far], True), (models[~far], False)):
+                    if len(some):
+                        decrement = step(some, np.float32, new_hessian)
+                        sound[some], before[some] = decrement < 2 * before[some], decrement
             before[:] = np.inf
             for _ in range(_MOST_EXACT_STEPS):
                 if not len(models := np.flatnonzero(sound & (before > _CONVERGED))):

@@ -10,7 +10,7 @@ from functools import cached_property
 import numpy as np
 
 from rheumrisk.arrays import Booleans, Floats
-from rheumrisk.estimation.batched import Batch
+from rheumrisk.estimation.batched import Batch, Modes
 from rheumrisk.estimation.estimate import UNDEFINED, Estimate
 from rheumrisk.estimation.likelihood import Likelihood
 from rheumrisk.estimation.newton import Mode, fit_mode
@@ -53,26 +53,32 @@ class ManyEffects:
     @property
     def at_once(self) -> int:
         """How many models are best fitted in one call."""
-        return int(np.clip(_MOST_CELLS // len(self.outcome), 1, _MOST_MODELS))
+        return 2 ** int(np.log2(np.clip(_MOST_CELLS // len(self.outcome), 1, _MOST_MODELS)))
 
     def of_each(self, exposures: Floats) -> list[Effect]:
         """The effect of each row of `exposures`, among the people for whom it is not NaN."""
         count, known = len(exposures), ~np.isnan(exposures)
-        kept = np.ones((count, len(self.adjusters)), bool)
         start = np.tile(np.append(self._without_exposure, 0), (count, 1))
-        return self._fit(np.where(known, exposures, 0), self._weight * known, kept, start)
+        own, used = np.where(known, exposures, 0), np.ones(start.shape, bool)
+        return self._fit(own, self._weight * known, used, start)[0]
 
     def under_each(self, exposure: Floats, kept: Booleans) -> Iterator[Effect]:
-        """One exposure's effect, with the adjusters' columns that each row of `kept` names."""
+        """One exposure's effect, with the adjusters' columns that each row of `kept` names.
+
+        It is fastest if the rows count through the subsets in binary. A batch is then an earlier
+        one with one more adjuster, and starts from what that one has learnt.
+        """
         full = self._mode(np.vstack([self._shared, exposure]))
-        for top in range(0, len(kept), self.at_once):
-            some = kept[top : top + self.at_once]
-            own, weight = (
-                np.broadcast_to(each, (len(some), len(exposure)))
-                for each in (exposure, self._weight)
-            )
-            start = _restricted(full, np.pad(some, ((0, 0), (1, 1)), constant_values=True))
-            yield from self._fit(own, weight, some, start)
+        every = np.pad(kept, ((0, 0), (1, 1)), constant_values=True)
+        corrections = np.zeros(every.shape)
+        for number, top in enumerate(range(0, len(kept), self.at_once)):
+            used = every[top : top + self.at_once]
+            shape, guess = (len(used), len(exposure)), _restricted(full, used)
+            own, weight = np.broadcast_to(exposure, shape), np.broadcast_to(self._weight, shape)
+            earlier = corrections[(number & (number - 1)) * self.at_once :][: len(used)]
+            effects, modes = self._fit(own, weight, used, guess + earlier * used)
+            corrections[top : top + len(used)] = modes - guess
+            yield from effects
 
     def plain_fit(
         self, exposure: Floats, rows: Booleans, kept: Booleans, start: Floats | None = None
@@ -103,8 +109,11 @@ class ManyEffects:
 
     @cached_property
     def _weight(self) -> Floats:
-        design = self.design and self.design.with_mean_weight_one()
-        return design.weight if design else np.ones(len(self.outcome))
+        return self._whole.weight if self._whole else np.ones(len(self.outcome))
+
+    @cached_property
+    def _whole(self) -> Design | None:
+        return self.design and self.design.with_mean_weight_one()
 
     @cached_property
     def _without_exposure(self) -> Floats:
@@ -115,51 +124,60 @@ class ManyEffects:
         prior = centred_prior(len(columns) - 1, 10.0)
         return fit_mode(columns.T, self.outcome, prior, self._weight)
 
-    def _fit(self, own: Floats, weight: Floats, kept: Booleans, start: Floats) -> list[Effect]:
-        used = np.pad(kept, ((0, 0), (1, 1)), constant_values=True)
+    def _fit(
+        self, own: Floats, weight: Floats, used: Booleans, start: Floats
+    ) -> tuple[list[Effect], Floats]:
+        """The effects, and the coefficients of the models that were fitted together."""
         found: Sequence[Effect | None] = [None] * len(own)
+        coefficients = start.copy()
         if self.outcome.rows_are_independent:
-            batch = Batch(self._shared, used[:, :-1], own, weight, self.outcome, _PRECISION)
-            found = list(self._together(batch, start, used))
-        return [
-            effect or self.plain_fit(own[m], weight[m] > 0, kept[m], start[m][used[m]])
+            needed = used.any(axis=0)
+            shared, kept = self._shared[needed[:-1]], used[:, needed][:, :-1]
+            batch = Batch(shared, kept, own, weight, self.outcome, _PRECISION)
+            modes = batch.fit(start[:, needed])
+            found = list(self._effects(batch, modes))
+            coefficients[np.ix_(modes.converged, needed)] = modes.coefficients[modes.converged]
+        effects = [
+            effect or self.plain_fit(own[m], weight[m] > 0, used[m, 1:-1], start[m, used[m]])
             for m, effect in enumerate(found)
         ]
+        return effects, coefficients
 
-    def _together(self, batch: Batch, start: Floats, used: Booleans) -> Iterator[Effect | None]:
+    def _effects(self, batch: Batch, modes: Modes) -> Iterator[Effect | None]:
         """None for a model that did not converge, or in which the prior may have a say."""
-        modes = batch.fit(start)
-        hessians = np.where(modes.converged[:, None, None], modes.hessians, np.eye(used.shape[1]))
-        covariances = np.linalg.inv(hessians)
+        identity = np.eye(modes.coefficients.shape[1])
+        covariances = np.linalg.inv(
+            np.where(modes.converged[:, None, None], modes.hessians, identity)
+        )
         inverses, variances = covariances[:, -1], np.diagonal(covariances, axis1=1, axis2=2)
         from_prior = _PRECISION * np.sum(inverses**2, axis=1)
         learnt = modes.converged & (from_prior < MOST_FROM_A_FLAT_PRIOR / 10 * variances[:, -1])
-        parameters = np.rint(np.sum(used * (1 - _PRECISION * variances), axis=1)).astype(int)
-        with np.errstate(all="ignore"):
-            linears = modes.coefficients[:, :-1] @ self._shared
-        directions = inverses[:, :-1] @ self._shared
+        sizes = 1 + np.rint(np.sum(batch.kept * (1 - _PRECISION * variances[:, :-1]), axis=1))
+        linears = np.where(learnt[:, None], modes.coefficients[:, :-1], 0) @ batch.shared
+        directions = inverses[:, :-1] @ batch.shared
         for model, (own, weight) in enumerate(zip(batch.own, batch.weight, strict=True)):
             if not learnt[model]:
                 yield None
                 continue
-            value, variance, size = (
-                modes.coefficients[model, -1],
-                variances[model, -1],
-                parameters[model],
-            )
-            linear, people = linears[model] + value * own, np.count_nonzero(weight)
-            rescaled = self.outcome.with_dispersion(
-                linear, weight, (people - size) * weight.sum() / people
-            )
-            dispersion = rescaled.dispersion / self.outcome.dispersion
-            if not self.design:
+            value, variance = modes.coefficients[model, -1], variances[model, -1]
+            linear, size = linears[model] + value * own, int(sizes[model])
+            people = np.count_nonzero(weight > 0)
+            # These people's weights need not average 1, as those of a plain fit do.
+            spare = (people - size) * weight.sum() / people
+            dispersion = self.outcome.with_dispersion(linear, weight, spare).dispersion
+            dispersion /= self.outcome.dispersion
+            if not (whole := self._whole):
                 # The outcome's own degrees of freedom count everyone.
                 df = self.outcome.residual_df(size + len(weight) - people)
                 yield Effect(Estimate(value, np.sqrt(dispersion * variance), df), 0.0, size - 1)
                 continue
+            design = whole if people == len(weight) else replace(whole, weight=weight)
             direction = directions[model] + variance * own
-            residuals, information = self.outcome.residuals_and_information(linear)
-            estimate = replace(self.design, weight=weight).estimate(value, residuals * direction)
+            # Single precision is ample for an error, and its exponentials are much faster.
+            residuals, information = self.outcome.residuals_and_information(
+                linear.astype(np.float32)
+            )
+            estimate = design.estimate(value, residuals * direction)
             independent = np.sqrt(dispersion * information @ (weight * direction) ** 2)
             is_sound = estimate.standard_error**2 > from_prior[model] * dispersion**2
             yield Effect(estimate, independent, size - 1) if is_sound else None

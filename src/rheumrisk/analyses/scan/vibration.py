@@ -70,7 +70,9 @@ def _every_subset(
     (fullest,) = estimate([exposure], cases)
     if isinstance(fullest, LeftOutError):
         raise fullest
-    subsets = (np.arange(2 ** len(varied))[:, None] >> np.arange(len(varied)) & 1).astype(bool)
+    # The widest adjusters change least often, so that whole batches of models can do without them.
+    bits = np.argsort(np.argsort(list(map(len, cases.columns[len(fixed) :])), kind="stable"))
+    subsets = (np.arange(2 ** len(varied))[:, None] >> bits & 1).astype(bool)
     others = exposure.other_levels(cases.rows)
     has = np.pad(subsets, ((0, 0), (len(fixed), 1)), constant_values=True)
     kept = np.repeat(has, [*map(len, cases.columns), len(others)], axis=1)
