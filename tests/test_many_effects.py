@@ -50,6 +50,7 @@ def test_a_batch_gives_each_models_plain_fit(kind, weighted, monkeypatch):
     plain = [models.plain_fit(np.nan_to_num(x), ~np.isnan(x), EVERY_COLUMN) for x in exposures]
     plain += [models.plain_fit(exposures[0], np.ones(ROWS, bool), kept) for kept in subsets]
 
+    monkeypatch.setattr(ManyEffects, "at_once", 8)
     alone, fit = [], ManyEffects.plain_fit
     monkeypatch.setattr(ManyEffects, "plain_fit", lambda *each: alone.append(1) or fit(*each))
     together = [*models.of_each(exposures), *models.under_each(exposures[0], subsets)]

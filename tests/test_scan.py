@@ -99,6 +99,8 @@ def test_the_log_says_what_became_of_every_column(tmp_path):
         "sample_id": (random.permutation(600), "not an exposure"),
         "visit": (pd.date_range("2020-01-01", periods=600).astype(str), "not an exposure"),
         "WTSAF2YR": (random.uniform(1, 9, 600), "not an exposure"),
+        "rescaled": (people.w / people.w.mean(), "not an exposure"),
+        "lead_comment": (random.integers(0, 2, 600), "not an exposure"),
         "empty": (np.nan, "too sparse"),
         "constant": (3, "too sparse"),
         "rare": (np.arange(600) < 8, "too sparse"),

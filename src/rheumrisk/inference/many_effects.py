@@ -21,6 +21,8 @@ from rheumrisk.inference.effects import MOST_FROM_A_FLAT_PRIOR
 
 _MOST_MODELS, _MOST_CELLS = 128, 2**22
 _PRECISION = 1 / FLAT_SCALE**2
+# One value this far out makes the error depend on the last digits of the fit.
+_EXTREME = 1000
 
 
 @dataclass(frozen=True)
@@ -144,7 +146,7 @@ class ManyEffects:
         return effects, coefficients
 
     def _effects(self, batch: Batch, modes: Modes) -> Iterator[Effect | None]:
-        """None for a model that did not converge, or in which the prior may have a say."""
+        """None for a model that is left for the plain fit, such as one in which the prior may have a say."""
         identity = np.eye(modes.coefficients.shape[1])
         covariances = np.linalg.inv(
             np.where(modes.converged[:, None, None], modes.hessians, identity)
@@ -156,7 +158,7 @@ class ManyEffects:
         linears = np.where(learnt[:, None], modes.coefficients[:, :-1], 0) @ batch.shared
         directions = inverses[:, :-1] @ batch.shared
         for model, (own, weight) in enumerate(zip(batch.own, batch.weight, strict=True)):
-            if not learnt[model]:
+            if not learnt[model] or max(own.max(), -own.min()) > _EXTREME:
                 yield None
                 continue
             value, variance = modes.coefficients[model, -1], variances[model, -1]

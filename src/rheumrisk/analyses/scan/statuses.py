@@ -44,13 +44,14 @@ _BY_NAME = {
     ),
 }
 _BY_LABEL = {
+    r"\b(sampl(e|ing)|survey|svy|design) ?(weights?|wt|wgt)\b": SAMPLING_WEIGHT,
     r"\b(comments?|comt|cmt|cmnt)\b": COMMENT_CODE,
     r"\b(exam|examination|component|recall|scan|completion) status\b|\bstatus code\b": _ON_MEASURING,
 }
 
 
-def why_no_exposure(name: str, cdc_label: str = "") -> str:
+def why_no_exposure(name: str, label: str) -> str:
     """Why a variable measures nothing about a person. It is empty if it may."""
     reasons = [why for pattern, why in _BY_NAME.items() if re.fullmatch(pattern, name)]
-    reasons += [why for pattern, why in _BY_LABEL.items() if re.search(pattern, cdc_label.lower())]
+    reasons += [why for pattern, why in _BY_LABEL.items() if re.search(pattern, label.lower())]
     return next(iter(reasons), "")

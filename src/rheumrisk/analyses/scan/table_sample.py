@@ -90,15 +90,7 @@ class TableReader:
         return list(dict.fromkeys(named))
 
     def _header(self, name: str) -> list[str]:
-        if name not in self._headers:
-            self._headers[name] = self.tables[0].find(name) or name
-        return [self._headers[name]]
-
-    @cached_property
-    def _headers(self) -> dict[str, str]:
-        """Finding a header compares it with every other, so those that need no search are listed."""
-        columns = self.tables[0].cells.columns
-        return {header: header for header in columns[~columns.duplicated(keep=False)]}
+        return [self.tables[0].find(name) or name]
 
     def _scanned(self, name: str, whole: ScanSample, by_name: bool) -> Scanned:
         main, study, notes = self.tables[0], self.study, []
@@ -145,7 +137,7 @@ class TableReader:
 
 
 def _require_a_measurement(cells: Cells) -> None:
-    if reason := why_no_exposure(cells.header):
+    if reason := why_no_exposure(cells.header, cells.header.replace("_", " ")):
         raise LeftOutError(Status.NO_EXPOSURE, reason)
     if is_date(cells):
         raise LeftOutError(Status.NO_EXPOSURE, "A date.")

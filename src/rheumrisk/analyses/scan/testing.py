@@ -64,9 +64,12 @@ def exposures_in(
 
 
 def _copies(sample: ScanSample) -> dict[str, LeftOutError]:
-    """The variables that repeat a part of the outcome, an adjuster or an earlier variable."""
+    """The variables that repeat the weight, a part of the outcome, an adjuster or an earlier variable."""
     rows = ~sample.people.external.to_numpy()
     roles = {
+        Status.NO_EXPOSURE: {
+            name: each.to_numpy() for name, each in sample.people.filter(["weight"]).items()
+        },
         Status.OUTCOME: sample.outcome_parts,
         Status.ADJUSTER: {name: sample.numbers(name) for name in sample.ready.adjust},
         Status.COPY: {each.name: each.values for each in sample.scanned},
