@@ -8,9 +8,10 @@ from rheumrisk.arrays import Floats, row_blocks
 from rheumrisk.estimation.cox import Cox
 from rheumrisk.estimation.likelihood import Likelihood
 from rheumrisk.estimation.priors import Prior
-from rheumrisk.models.ordered_cox import OrderedCox
+from rheumrisk.models.grouped_cox import GroupedCox
 
-_VALUES_AT_ONCE = 2**18
+# Blocks of points are large enough for a quick matrix product, and small enough to reuse memory.
+_VALUES_AT_ONCE, _FEWEST_POINTS, _MOST_POINTS = 2**20, 16, 64
 
 # Gives a value for each row of coefficients.
 type LogDensity = Callable[[Floats], Floats]
@@ -28,11 +29,12 @@ def log_posterior_of(
         return pointwise.sum(axis=1) if weight is None else pointwise @ weight
 
     log_likelihood = (
-        OrderedCox.of(design_matrix, y).log_likelihood if isinstance(y, Cox) else sum_over_rows
+        GroupedCox.of(design_matrix, y).log_likelihood if isinstance(y, Cox) else sum_over_rows
     )
+    at_once = min(max(_VALUES_AT_ONCE // len(y), _FEWEST_POINTS), _MOST_POINTS)
 
     def log_posterior(coefficients: Floats) -> Floats:
-        blocks = row_blocks(coefficients, max(16, _VALUES_AT_ONCE // len(y)))
+        blocks = row_blocks(coefficients, at_once)
         penalty = (coefficients - prior.mean) ** 2 @ prior.precision / 2
         return np.concatenate([log_likelihood(each) for each in blocks]) - penalty
 

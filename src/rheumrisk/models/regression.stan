@@ -4,12 +4,9 @@ functions {
   // These two are in single_precision.hpp, where they take a fraction of the time of Stan's own.
   // bernoulli_logit_glm_lpmf(y | x, at_mode, u)
   real logistic_log_likelihood(vector y, vector at_mode, matrix x_blocks, vector u);
-  // exp(at_mode + x * u)
-  vector relative_hazards(vector at_mode, matrix x_blocks, vector u);
-
-  vector running_totals(vector values) {
-    return append_row(0, cumulative_sum(values));
-  }
+  // For each group from 1 to size, the total of exp(at_mode + x * u) over the rows that name it.
+  vector hazards_by_group(vector at_mode, matrix x_blocks, vector u, array[] int leaving,
+                          array[] int entering, int size);
 }
 data {
   int<lower=1> K;                    // coefficients, the intercept first
@@ -33,17 +30,17 @@ data {
   vector<lower=0>[N * weighted] weight;  // how many people each row stands for
   matrix[16 * K, ((1 - weighted) * N) %/% 32] x_blocks;  // without weights, x is here instead
 
-  // Cox's model has an entry for each event. See ordered_cox.py.
   int<lower=0, upper=1> cox;
-  vector[N * (1 - cox)] y;
+  vector<lower=0, upper=1>[N * (1 - cox)] y;
+
+  // Cox's model has E events at T distinct times. See grouped_cox.py.
+  int<lower=0> T;
   int<lower=0> E;
   vector[K * cox] event_total;
-  array[E] int<lower=1> with_ties;
-  array[E] int<lower=1> without_ties;
-  vector[E] gone;
-  int<lower=0> L;
-  array[L] int<lower=1, upper=N> late;
-  array[E] int<lower=1> not_entered;
+  array[N * cox] int<lower=0, upper=3 * T> leaving;
+  array[N * cox] int<lower=0, upper=3 * T> entering;
+  array[E] int<lower=1, upper=T> time_of_event;
+  vector<lower=0, upper=1>[E] gone;
 }
 parameters {
   vector[K] z;
@@ -69,12 +66,11 @@ model {
 
   if (cox) {
     // The partial likelihood, with Efron's rule for ties and with delayed entry.
-    vector[N] relative = relative_hazards(at_mode, x_blocks, u);
-    vector[N + 1] staying = running_totals(relative);
-    vector[E] at_risk = (1 - gone) .* staying[with_ties] + gone .* staying[without_ties];
-    if (L > 0) {
-      at_risk -= running_totals(relative[late])[not_entered];
-    }
+    vector[3 * T] totals = hazards_by_group(at_mode, x_blocks, u, leaving, entering, 3 * T);
+    vector[T] tied = head(totals, T);
+    vector[T] change = tied + segment(totals, T + 1, T) - tail(totals, T);
+    vector[T] at_time = reverse(cumulative_sum(reverse(change)));
+    vector[E] at_risk = at_time[time_of_event] - gone .* tied[time_of_event];
     if (min(at_risk) <= 0) {
       reject("A risk set was lost in rounding, beside a relative hazard that the data rule out.");
     }

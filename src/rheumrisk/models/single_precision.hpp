@@ -156,9 +156,12 @@ T logistic_log_likelihood(const Eigen::Map<Eigen::VectorXd>& y,
 }
 
 template <typename T>
-single_precision::Vector<T> relative_hazards(const Eigen::Map<Eigen::VectorXd>& at_mode,
+single_precision::Vector<T> hazards_by_group(const Eigen::Map<Eigen::VectorXd>& at_mode,
                                              const Eigen::Map<Eigen::MatrixXd>& x_blocks,
-                                             const single_precision::Vector<T>& u, std::ostream*) {
+                                             const single_precision::Vector<T>& u,
+                                             const std::vector<int>& leaving,
+                                             const std::vector<int>& entering, int size,
+                                             std::ostream*) {
   using namespace single_precision;
   const Blocks x(x_blocks);
   const Eigen::VectorXf step = stan::math::value_of(u).template cast<float>();
@@ -166,16 +169,27 @@ single_precision::Vector<T> relative_hazards(const Eigen::Map<Eigen::VectorXd>& 
   multiply(x, step.data(), moved.data());
   Eigen::VectorXd relative = at_mode + moved.cast<double>();
   relative = relative.array().exp();
+  Eigen::VectorXd totals = Eigen::VectorXd::Zero(size + 1);
+  for (long row = 0; row < relative.size(); ++row) {
+    totals[leaving[row]] += relative[row];
+    if (entering[row]) totals[entering[row]] += relative[row];
+  }
   if constexpr (stan::is_var<T>::value) {
-    stan::arena_t<Vector<T>> operands = u, results = relative;
-    stan::math::reverse_pass_callback([x, operands, results]() mutable {
-      const Eigen::VectorXd slopes = results.adj().cwiseProduct(results.val());
+    stan::arena_t<Vector<T>> operands = u, results = totals.tail(size);
+    stan::arena_t<Eigen::VectorXd> kept = relative;
+    // The groups are the model's data, which outlive the callback.
+    stan::math::reverse_pass_callback([x, operands, results, kept, &leaving, &entering]() mutable {
+      Eigen::VectorXd by_group = Eigen::VectorXd::Zero(results.size() + 1), slopes(kept.size());
+      by_group.tail(results.size()) = results.adj();
+      for (long row = 0; row < slopes.size(); ++row) {
+        slopes[row] = kept[row] * (by_group[leaving[row]] + by_group[entering[row]]);
+      }
       Eigen::MatrixXf gradient = Eigen::MatrixXf::Zero(LANES, x.columns);
       multiply_transposed(x, slopes.data(), gradient.data());
       operands.adj() += over_lanes(gradient);
     });
     return results;
   } else {
-    return relative;
+    return totals.tail(size);
   }
 }

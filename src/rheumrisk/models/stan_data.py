@@ -11,7 +11,7 @@ from rheumrisk.estimation.logistic import Bernoulli
 from rheumrisk.estimation.newton import Mode
 from rheumrisk.estimation.priors import Prior
 from rheumrisk.models.bends import SPACING, Bends
-from rheumrisk.models.ordered_cox import OrderedCox
+from rheumrisk.models.grouped_cox import GroupedCox
 
 # As in `single_precision.hpp`.
 _BLOCK_ROWS = 32
@@ -43,35 +43,45 @@ def stan_data(
         "weighted": int(weight is not None),
         "cox": int(isinstance(y, Cox)),
         "E": 0,
-        "L": 0,
+        "T": 0,
         **dict.fromkeys(["weight", "y", "event_total", "gone"], nothing),
-        **dict.fromkeys(["with_ties", "without_ties", "late", "not_entered"], nothing.astype(int)),
+        **dict.fromkeys(["leaving", "entering", "time_of_event"], nothing.astype(int)),
         "x": np.empty((0, size)),
         "x_blocks": np.empty((size * _BLOCK_ROWS // 2, 0)),
     }
     if isinstance(y, Cox):
         # Only differences between people matter, so the intercept's column becomes zero.
-        ordered = OrderedCox.of(design_matrix - design_matrix.mean(axis=0), y)
-        positions = ("with_ties", "without_ties", "late", "not_entered")
-        data |= {name: getattr(ordered, name) + 1 for name in positions}
-        data |= {"E": len(ordered.gone), "L": len(ordered.late), "gone": ordered.gone}
-        return data | _in_blocks(ordered.x, mode) | {"event_total": ordered.event_total @ root}
+        grouped = GroupedCox.of(design_matrix - design_matrix.mean(axis=0), y)
+        data |= _in_blocks(grouped.x, mode)
+        return data | {
+            "T": grouped.times,
+            "E": len(grouped.gone),
+            "event_total": grouped.event_total @ root,
+            "leaving": _padded(grouped.leaving),
+            "entering": _padded(grouped.entering),
+            "time_of_event": grouped.time_of_event + 1,
+            "gone": grouped.gone,
+        }
     if not isinstance(y, Bernoulli):
         raise TypeError(f"there is no Stan program for a {type(y).__name__}")
     if weight is not None:
         rows = {"x": design_matrix @ root, "at_mode": design_matrix @ mode.coefficients}
         return data | rows | {"N": len(y), "y": y.y, "weight": weight}
-    data |= _in_blocks(design_matrix, mode)
-    return data | {"y": np.pad(y.y, (0, data["N"] - len(y)))}
+    return data | _in_blocks(design_matrix, mode) | {"y": _padded(y.y)}
+
+
+def _padded(values: np.ndarray, filler: float = 0) -> np.ndarray:
+    """With enough rows added to fill the last block."""
+    widths = [(0, -len(values) % _BLOCK_ROWS), (0, 0)][: values.ndim]
+    return np.pad(values, widths, constant_values=filler)
 
 
 def _in_blocks(design_matrix: Floats, mode: Mode) -> dict[str, Any]:
     """The whitened rows as `single_precision.hpp` reads them: by block, then column, then row."""
-    spare = -len(design_matrix) % _BLOCK_ROWS
-    x = np.pad((design_matrix @ mode.root).astype(np.float32), ((0, spare), (0, 0)))
+    x = _padded((design_matrix @ mode.root).astype(np.float32))
     blocks = np.ascontiguousarray(x.reshape(-1, _BLOCK_ROWS, x.shape[1]).transpose(0, 2, 1))
     return {
         "N": len(x),
-        "at_mode": np.pad(design_matrix @ mode.coefficients, (0, spare), constant_values=_NO_RISK),
+        "at_mode": _padded(design_matrix @ mode.coefficients, _NO_RISK),
         "x_blocks": blocks.reshape(len(blocks), -1).view(np.float64).T,
     }
