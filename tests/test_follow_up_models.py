@@ -1,11 +1,12 @@
 """The compared models with follow-up, against known hazards."""
 
 import numpy as np
+import pandas as pd
 import pytest
-from known_hazards import ABOUT, cohort, true_risk
+from known_hazards import ABOUT, HORIZONS, cohort, true_risk
 from scipy.special import expit
 
-from rheumrisk.analyses.prediction.comparison import predict_with
+from rheumrisk.analyses.prediction.comparison import compare, predict_with, recommended_in
 from rheumrisk.estimation.linear_predictor import log_odds
 from rheumrisk.models.baselines import _fit_penalised
 from rheumrisk.models.registry import listable_models
@@ -54,3 +55,18 @@ def test_a_competing_event_that_one_person_has_stops_no_model():
     rows = cohort(400, competing=False)
     rows.loc[2, STATUS] = 2
     assert np.isfinite(predictions_for(rows).log_odds).all()
+
+
+def test_one_model_is_recommended_for_all_horizons_even_if_one_cannot_be_judged():
+    rows = cohort(2000, competing=True).assign(sample="cross_validation")
+    scores = {"first_order": rows.smoker, "spline": rows.marker + rows.age / 10}
+    found = compare(
+        pd.concat(
+            rows.assign(model=name, horizon=horizon, log_odds=score)
+            for name, score in scores.items()
+            for horizon in [*HORIZONS, 50.0]
+        )
+    )
+    assert recommended_in(found) == "spline"
+    assert found.horizon[found.recommended].tolist() == [*HORIZONS, 50]
+    assert found.auc.isna().tolist() == (found.horizon == 50).tolist()

@@ -10,6 +10,7 @@ from studies import clinic, intake_of, settings_for
 from rheumrisk.analyses.prediction.comparison import compare, predict_with
 from rheumrisk.cohort.partitions import fold_rows, with_folds
 from rheumrisk.cohort.selection import select_cohort
+from rheumrisk.evaluation import delong_auc
 from rheumrisk.models.registry import listable_models
 
 
@@ -53,7 +54,7 @@ def test_no_model_sees_its_test_rows(tmp_path):
         predict_with(listable_models()[1:], each, *settings) for each in (rows, altered)
     )
     gaps = first.id.isin(rows.id[rows.bmi.isna()])
-    assert first[gaps].model.nunique() == 6
+    assert first[gaps].model.nunique() == 7
     assert first.log_odds[gaps].tolist() == pytest.approx(second.log_odds[gaps].tolist(), abs=1e-5)
 
 
@@ -82,3 +83,16 @@ def test_the_simplest_model_within_a_standard_error_is_recommended(noise, expect
     ]
     found = compare(pd.concat(rows))
     assert found.model[found.recommended].item() == expected
+
+
+def test_a_simpler_model_may_not_give_up_much_even_within_a_standard_error():
+    random, case = np.random.default_rng(0), np.arange(200) < 50
+    shared = random.normal(size=200) + case
+    known = pd.DataFrame({"id": range(200), "case": case, "sample": "cross_validation"})
+    first, second = shared + 0.5 * random.normal(size=(2, 200))
+    worse, better = sorted([first, second], key=lambda score: delong_auc(case, score).estimate)
+    scores = {"first_order": worse, "spline": better}
+    found = compare(pd.concat(known.assign(model=k, log_odds=each) for k, each in scores.items()))
+    simpler = found.set_index("model").loc["first_order"]
+    assert 0.001 < simpler.behind_best < simpler.behind_best_se
+    assert not simpler.recommended

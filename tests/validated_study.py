@@ -71,7 +71,7 @@ def shared(folder, study, made):
 
 def figures(study, results):
     return {
-        name: draw_figure(getattr(_module(analysis, "figures"), name), results)
+        name: draw_figure(getattr(_module(analysis, section.figure_module), name), results)
         for analysis, section in _sections(study)
         for name in section.figures
     }

@@ -175,6 +175,16 @@ def predict(
         float | None,
         typer.Option(help="The time by which to give risks. Default: the model's first horizon."),
     ] = None,
+    not_measured: Annotated[
+        list[str] | None,
+        typer.Option(
+            metavar="COLUMN",
+            help="A blank in this column was never measured. Repeat it, or say all.",
+        ),
+    ] = None,
+    explain: Annotated[
+        int, typer.Option(metavar="N", min=0, help="Add each person's N largest contributions.")
+    ] = 0,
 ) -> None:
     """Give each row of a table a risk, with a 95% credible interval.
 
@@ -195,7 +205,7 @@ def predict(
     saved = load_model(model)
     horizon = saved.checked_horizon(horizon)
     people = read_user_table(table, headers_for(saved), sheet, decimal)
-    risks = predict_table(saved, people, id_column, horizon)
+    risks = predict_table(saved, people, id_column, horizon, not_measured or (), explain)
     write_result(risks, output)
     if saved.follow_up and horizon:
         print(f"These are risks by {saved.follow_up.duration(horizon)}.", file=sys.stderr)

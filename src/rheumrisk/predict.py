@@ -1,9 +1,14 @@
 """Risks for new people from a saved model."""
 
+from collections.abc import Sequence
+from numbers import Integral
+
 import numpy as np
 import pandas as pd
 
 from rheumrisk.cohort.answers import Answers, header_of, note_outside_population, read_answers
+from rheumrisk.errors import StudyError, check_names
+from rheumrisk.models.contributions import contributions, largest_contributions
 from rheumrisk.models.saved import SavedModel
 from rheumrisk.tables.cells import Cells
 from rheumrisk.tables.table import Table
@@ -15,6 +20,8 @@ def predict_table(
     table: Table | pd.DataFrame,
     id_column: str | None = None,
     horizon: float | None = None,
+    not_measured: str | Sequence[str] = (),
+    explain: int = 0,
 ) -> pd.DataFrame:
     """A row for each row: `id`, the risk with its 95% interval, and a `note`.
 
@@ -25,16 +32,24 @@ def predict_table(
 
     A row with an unknown or impossible value gets a note and no risk. So does one with a gap,
     unless the model was fitted with imputation and enough else is known. The interval then allows
-    for the gap.
+    for the gap. It is taken for a value that exists and was not given. Name the predictors whose
+    gaps were never measured in `not_measured`, or say "all": in some models that changes the risk.
+
+    With `explain`, each row also has that many of its largest contributions. Each is an odds ratio
+    or hazard ratio against a typical answer.
     """
     if isinstance(table, pd.DataFrame):
         numbered = Table("The table", table.rename(columns=str).reset_index(drop=True))
-        return predict_table(model, numbered, id_column, horizon).set_axis(table.index)
+        result = predict_table(model, numbered, id_column, horizon, not_measured, explain)
+        return result.set_axis(table.index)
     horizon = model.checked_horizon(horizon)
+    lacking = _predictors_named(model, not_measured)
+    if not isinstance(explain, Integral) or explain < 0:
+        raise StudyError(f"explain: give a number of contributions, such as 3, not {explain!r}.")
     answers, blank = read_answers(table, model.basis.variables, model.screening)
-    uncertain = _note_gaps(model, answers, blank)
+    uncertain = _note_gaps(model, answers, blank, lacking)
     usable = ~answers.refused
-    risks = model.risks(answers.values[usable], answers.errors[usable], horizon)
+    risks = model.risks(answers.values[usable], answers.errors[usable], horizon, lacking)
     risks = risks.reindex(usable.index)
     no_risk, no_interval = risks.iloc[:, 0].isna(), risks.iloc[:, 1].isna()
     answers.note(usable & no_risk, "too little is known to give a result")
@@ -53,6 +68,9 @@ def predict_table(
         answers.note(pd.Series(True, usable.index), "model fitted on simulated data")
     ids = read_row_ids(table, id_column, model.id_header)
     result = pd.concat([ids.rename("id"), risks, answers.notes.rename("note")], axis=1)
+    if explain:
+        effects = contributions(model, answers.values[~no_risk], lacking)
+        result = result.join(largest_contributions(effects, explain))
     return result.reset_index(drop=True)
 
 
@@ -72,13 +90,29 @@ def read_row_ids(table: Table, chosen: str | None, usual: str) -> pd.Series:
     return cells.spread(cells.written)
 
 
-def _note_gaps(model: SavedModel, answers: Answers, blank: pd.DataFrame) -> pd.Series:
+def _predictors_named(model: SavedModel, given: str | Sequence[str]) -> set[str]:
+    """A predictor goes by its column's header or its name, and a derived one by its inputs' too."""
+    meanings = {"all": {variable.name for variable in model.basis.variables}}
+    for variable in model.basis.variables:
+        for each in (variable, *variable.inputs):
+            for word in (header_of(each), each.name):
+                meanings.setdefault(word, set()).add(variable.name)
+    words = [given] if isinstance(given, str) else list(given)
+    check_names("not_measured", words, list(meanings))
+    return set().union(*(meanings[word] for word in words))
+
+
+def _note_gaps(
+    model: SavedModel, answers: Answers, blank: pd.DataFrame, not_measured: set[str]
+) -> pd.Series:
     """Say what became of each gap, or refuse its row. Gives the rows that have one."""
-    partly = answers.errors > 0
+    partly, telling = answers.errors > 0, set().union(*model.basis.indicators)
     for variable in model.basis.variables:
         name, fill = variable.name, model.basis.fill.get(variable.name) if model.imputes else None
         if fill is None:
             filled = ""
+        elif name in telling & not_measured:
+            filled = " (taken as not measured, which itself predicts the outcome)"
         elif model.missing_values and name not in model.missing_values.withheld:
             filled = " (filled with an estimate)"
         else:
@@ -90,6 +124,14 @@ def _note_gaps(model: SavedModel, answers: Answers, blank: pd.DataFrame) -> pd.S
             words = " (its total is estimated from the rest)" if filled else ""
             lacking = f"{header_of(variable)} lacks an item{words}"
             answers.note(partly[name], lacking, refuse=not filled)
+    unclear = pd.Series("", blank.index)
+    for variable in (e for e in model.basis.variables if e.name in telling - not_measured):
+        unclear[blank[variable.name]] += f", {header_of(variable)}"
+    answers.note(
+        unclear != "",
+        "the risk is different if " + unclear.str[2:] + " was never measured, and the interval "
+        "spans both cases (say so with --not-measured)",
+    )
     names = [variable.name for variable in model.basis.variables]
     return blank[names].any(axis=1) | partly.filter(names).any(axis=1)
 

@@ -7,11 +7,13 @@ import numpy as np
 from rheumrisk.arrays import Floats
 
 KNOT_QUANTILES = (0.05, 0.275, 0.5, 0.725, 0.95)
+# A rescaled number has no long tails, so its outer knots can lie further out.
+WIDE_QUANTILES = (0.02, 0.2, 0.5, 0.8, 0.98)
 
 
-def choose_knots(values: Floats) -> list[float]:
+def choose_knots(values: Floats, quantiles: Sequence[float] = KNOT_QUANTILES) -> list[float]:
     """Knots at Harrell's quantiles. Fewer than three distinct ones leave the column linear."""
-    knots = np.unique(np.quantile(values, KNOT_QUANTILES, method="inverted_cdf"))
+    knots = np.unique(np.quantile(values, quantiles, method="inverted_cdf"))
     if len(knots) < 3:
         # One value holds most of the rows, so place the knots among the distinct values.
         knots = np.unique(np.quantile(np.unique(values), (0, 0.4, 0.8), method="inverted_cdf"))

@@ -1,6 +1,7 @@
 """The models that the Bayesian ones are compared with.
 
 Each takes training and validation rows, settles what it tunes, and gives a learner to fit anywhere.
+Their gaps are estimated as the Bayesian models' are, and they choose among all the indicators.
 """
 
 import math
@@ -24,6 +25,7 @@ from rheumrisk.estimation.cox import Cox
 from rheumrisk.estimation.likelihood import Likelihood
 from rheumrisk.estimation.linear_predictor import log_odds
 from rheumrisk.features.basis import Basis, terms_basis
+from rheumrisk.models.indicators import missing_together
 from rheumrisk.models.learner import Learner, Scorer, Task
 from rheumrisk.models.linear import fit_linear
 from rheumrisk.outcomes.time_to_event import TimeToEvent
@@ -42,9 +44,10 @@ def penalised(
     l1_ratio: float, task: Task, train: pd.DataFrame, validation: pd.DataFrame
 ) -> Learner:
     """LASSO or elastic net over all the terms, with the penalty that fits the validation rows best."""
+    indicators = missing_together(train, task.variables)
 
     def terms(people: pd.DataFrame) -> tuple[Basis, Floats, Likelihood]:
-        basis = terms_basis(people, task.variables, task.order, task.among)
+        basis = terms_basis(people, task.variables, task.order, task.among, True, indicators)
         return basis, basis.transform(people, np.float32), outcome_of(people)
 
     train, validation = _capped(task, train), _capped(task, validation)
@@ -105,13 +108,15 @@ def random_forest(task: Task, train: pd.DataFrame, validation: pd.DataFrame) -> 
 
     def learn(people: pd.DataFrame) -> Scorer:
         people = _capped(task, people)
-        basis = terms_basis(people, task.variables)
+        basis = _first_order(task, people)
         leaf = int(np.clip(np.sqrt(len(people)) / 8, 3, 30))
         forest = RandomForestClassifier(
             TREES, min_samples_leaf=leaf, max_samples=0.5, random_state=task.seed
         )
-        forest.fit(basis.encode(people), people.case.to_numpy())
-        return lambda new: logit(forest.predict_proba(basis.encode(new))[:, 1].clip(1e-3, 1 - 1e-3))
+        forest.fit(_for_trees(basis, people), people.case.to_numpy())
+        return lambda new: logit(
+            forest.predict_proba(_for_trees(basis, new))[:, 1].clip(1e-3, 1 - 1e-3)
+        )
 
     return learn
 
@@ -127,23 +132,32 @@ def boosting(task: Task, train: pd.DataFrame, validation: pd.DataFrame) -> Learn
         return HistGradientBoostingClassifier(**settings)
 
     train = _capped(task, train)
-    basis = terms_basis(train, task.variables)
-    for_trees = _for_boosting(basis, train, task.prior_scale)
-    x, y, weight = for_trees(_capped(task, validation))
+    basis = _first_order(task, train)
+    rows_of = _for_boosting(basis, train, task.prior_scale)
+    x, y, weight = rows_of(_capped(task, validation))
     trial = booster(max_iter=1000, early_stopping=True, n_iter_no_change=30)
-    trial.fit(*for_trees(train), X_val=x, y_val=y, sample_weight_val=weight)
+    trial.fit(*rows_of(train), X_val=x, y_val=y, sample_weight_val=weight)
     rounds = max(1, int(trial.validation_score_.argmax()))
 
     def learn(people: pd.DataFrame) -> Scorer:
         people = _capped(task, people)
-        basis = terms_basis(people, task.variables)
+        basis = _first_order(task, people)
         model = booster(max_iter=rounds, early_stopping=False)
         model.fit(*_for_boosting(basis, people, task.prior_scale)(people))
         if follow_up:
-            return lambda new: np.log(model.predict(basis.encode(new)))
-        return lambda new: model.decision_function(basis.encode(new))
+            return lambda new: np.log(model.predict(_for_trees(basis, new)))
+        return lambda new: model.decision_function(_for_trees(basis, new))
 
     return learn
+
+
+def _first_order(task: Task, people: pd.DataFrame) -> Basis:
+    indicators = missing_together(people, task.variables)
+    return terms_basis(people, task.variables, estimate_gaps=True, indicators=indicators)
+
+
+def _for_trees(basis: Basis, people: pd.DataFrame) -> Floats:
+    return np.hstack([basis.encode(people), basis.gaps(people)])
 
 
 def _for_boosting(
@@ -154,14 +168,14 @@ def _for_boosting(
     With follow-up the response is a rate, on the clock of a first-order Cox model's baseline hazard.
     """
     if not isinstance(outcome_of(train), Cox):
-        return lambda people: (basis.encode(people), people.case.to_numpy(), None)
+        return lambda people: (_for_trees(basis, people), people.case.to_numpy(), None)
     first_order = fit_linear(basis, train, prior_scale)
 
     def as_rates(people: pd.DataFrame) -> tuple[Floats, Floats, Floats]:
         outcome = TimeToEvent.of(people)
         # One extreme value in a row that the fit has not seen must not stop the clock for all.
         exposure = _exposure(outcome, first_order.log_odds(people).clip(-8, 8))
-        return basis.encode(people), outcome.happened / exposure, exposure
+        return _for_trees(basis, people), outcome.happened / exposure, exposure
 
     return as_rates
 

@@ -6,7 +6,7 @@ import pandas as pd
 
 from rheumrisk.estimation.linear_predictor import with_ties
 from rheumrisk.features.basis import Basis
-from rheumrisk.models.hazards import with_log_odds
+from rheumrisk.models.hazards import at_horizons, with_log_odds
 from rheumrisk.models.learner import Learner, Scorer
 from rheumrisk.models.linear import fit_linear
 from rheumrisk.outcomes.types import outcome_type
@@ -22,8 +22,17 @@ def predict(
     )
 
 
-def linear_learner(basis_for: Callable[[pd.DataFrame], Basis], prior_scale: float) -> Learner:
-    return lambda people: fit_linear(basis_for(people), people, prior_scale).log_odds
+def linear_learner(
+    basis_for: Callable[[pd.DataFrame], Basis], prior_scale: float, horizons: Sequence[float] = ()
+) -> Learner:
+    """A competing event is fitted on the event's basis, as it is in a saved model."""
+
+    def learn(train: pd.DataFrame) -> Scorer:
+        basis = basis_for(train)
+        learner = at_horizons(lambda rows: fit_linear(basis, rows, prior_scale).log_odds, horizons)
+        return learner(train)
+
+    return learn
 
 
 def on_split(

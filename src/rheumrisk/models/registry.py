@@ -39,15 +39,22 @@ class Model:
 
 
 def _first_order(train: pd.DataFrame, variables: Sequence[Variable]) -> Basis:
-    from rheumrisk.features.basis import terms_basis
+    from rheumrisk.models.indicators import gap_aware_basis
 
-    return terms_basis(train, variables)
+    return gap_aware_basis(train, variables)
 
 
 def _splines(train: pd.DataFrame, variables: Sequence[Variable]) -> Basis:
-    from rheumrisk.features.basis import spline_basis
+    from rheumrisk.features.basis import with_curves
 
-    return spline_basis(train, variables)
+    return with_curves(_first_order(train, variables), train)
+
+
+def _spline_pairs(train: pd.DataFrame, variables: Sequence[Variable]) -> Basis:
+    from rheumrisk.features.basis import with_curves
+    from rheumrisk.models.pairs import with_pairs
+
+    return with_pairs(with_curves(_first_order(train, variables), train, robust=True), train)
 
 
 def _penalised(
@@ -75,13 +82,14 @@ _BinaryModel = partial(Model, outcome_types=("binary",))
 # In the order of the tables.
 MODELS = {
     "famd_ga": _BinaryModel(
-        "Selected components (the paper's model)", 3, searched=True, tuned_on_validation=True
+        "Selected components (the paper's model)", 4, searched=True, tuned_on_validation=True
     ),
     "all_components": _BinaryModel("All components"),
     "first_order": Model("First-order terms", 1, _first_order),
     "age_smoking": _BinaryModel("Age + smoking"),
     "age_smoking_sex": _BinaryModel("Age + smoking + sex"),
     "spline": Model("Splines", 2, _splines),
+    "spline_pairs": Model("Splines and interactions", 3, _spline_pairs),
     "lasso": Model("LASSO", tune=partial(_penalised, 1.0), tuned_on_validation=True),
     "elastic_net": Model("Elastic net", tune=partial(_penalised, 0.5), tuned_on_validation=True),
     "random_forest": _BinaryModel("Random forest", tune=_random_forest),

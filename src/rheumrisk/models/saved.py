@@ -1,6 +1,6 @@
 """`model.json`: a model as plain numbers, which predicts with NumPy alone."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
 from functools import partial
 from pathlib import Path
 from typing import Any, Literal, NamedTuple, Self
@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 from pydantic import model_validator
 
-from rheumrisk.arrays import Floats, row_blocks
+from rheumrisk.arrays import Booleans, Floats, row_blocks
 from rheumrisk.errors import StudyError
 from rheumrisk.estimation.incidence import log_odds_of
 from rheumrisk.estimation.linear_predictor import log_odds, sampling_offset, with_intercept
@@ -145,6 +145,7 @@ class SavedModel(Record):
         people: pd.DataFrame,
         errors: pd.DataFrame | None = None,
         horizon: float | None = None,
+        not_measured: Collection[str] = (),
     ) -> pd.DataFrame:
         """The median risk or relative odds, and the ends of its 95% interval.
 
@@ -152,6 +153,9 @@ class SavedModel(Record):
         are only estimates. It is missing where the model cannot say how much those matter, and
         the whole row is missing where too little is known. With follow-up, the risk is that by
         `horizon`, or by the model's first.
+
+        A blank is a value that exists and was not given, unless its predictor is in `not_measured`.
+        Where the model tells the two apart, the interval of such a blank spans both.
         """
         names = [variable.name for variable in self.basis.variables]
         errors = pd.DataFrame(index=people.index) if errors is None else errors
@@ -162,7 +166,8 @@ class SavedModel(Record):
             # A blank is an answer with an infinite error.
             error = errors.iloc[rows].reindex(columns=names, fill_value=0.0).to_numpy(float)
             error = np.where(answers.isna(), np.inf, error)
-            parts.append(self._interval(self.basis.encode(answers), error, scale))
+            gaps = self.basis.gaps(answers, not_measured), self.basis.gaps(answers)
+            parts.append(self._interval(self.basis.encode(answers), error, scale, *gaps))
         name = "risk" if self.relative_to is None else "relative_odds"
         return pd.DataFrame(
             scale.result(np.vstack(parts)), people.index, [name, f"{name}_low", f"{name}_high"]
@@ -186,8 +191,10 @@ class SavedModel(Record):
             risk_from if self.relative_to is None else np.exp,
         )
 
-    def _interval(self, x: Floats, error: Floats, scale: _Scale) -> Floats:
-        """From the first-order columns with typical values in the gaps, and each variable's error."""
+    def _interval(
+        self, x: Floats, error: Floats, scale: _Scale, gaps: Floats, possible_gaps: Floats
+    ) -> Floats:
+        """From the first-order columns with their gaps filled, each variable's error, and the indicators."""
         too_little = np.isinf(error).mean(axis=1) > MOST_UNKNOWN
         shift, unknown = np.zeros(len(x)), np.where(error.any(axis=1), np.nan, 0)
         if self.missing_values and error.any():
@@ -203,24 +210,30 @@ class SavedModel(Record):
             if len(self.causes) > 1:
                 # The blanks move both causes' hazards, and the risk is no longer a shift of one.
                 _, shift[rows], unknown[rows] = average(lambda x: scale.middle(self._design(x)))
-        design_matrix = self._design(x)
-        variance = _by_blocks(scale.variance, design_matrix)
-        margin = NORMAL_975 * np.sqrt(variance.clip(min=0) + unknown)
-        middle = np.where(too_little, np.nan, _by_blocks(scale.middle, design_matrix) + shift)
-        return np.column_stack([middle, middle - margin, middle + margin])
 
-    def _design(self, x: Floats) -> Floats:
-        # Each column is taken as a number, since an estimated dummy lies between 0 and 1.
-        columns = self.basis.columns
-        names = [str(index) for index in range(len(columns))]
-        numbers = [Variable(name=name, kind="number") for name in names]
-        basis = self.basis.model_copy(update={"variables": numbers, "fill": {}})
-        design_matrix = with_intercept(basis.transform(pd.DataFrame(x, columns=names, copy=False)))
+        def ends(rows: Booleans | slice, gaps: Floats) -> Floats:
+            design_matrix = self._design(x[rows], gaps[rows])
+            variance = _by_blocks(scale.variance, design_matrix)
+            margin = NORMAL_975 * np.sqrt(variance.clip(min=0) + unknown[rows])
+            # An indicator was fitted beside the estimated values, so it already holds their shift.
+            middle = _by_blocks(scale.middle, design_matrix) + shift[rows] * ~gaps[rows].any(axis=1)
+            return np.column_stack([middle, middle - margin, middle + margin])
+
+        found = ends(slice(None), gaps)
+        if (unclear := (gaps != possible_gaps).any(axis=1)).any():
+            _, low, high = ends(unclear, possible_gaps).T
+            found[unclear, 1] = np.minimum(found[unclear, 1], low)
+            found[unclear, 2] = np.maximum(found[unclear, 2], high)
+        found[too_little] = np.nan
+        return found
+
+    def _design(self, x: Floats, gaps: Floats | None = None) -> Floats:
+        design_matrix = with_intercept(self.basis.transform_encoded(x, gaps))
         if self.relative_to is None:
             return design_matrix
-        alike = [column.variable.name in self.relative_to for column in columns]
-        typical = np.where(alike, x, self.basis.encode(pd.DataFrame([self.basis.fill])))
-        return design_matrix - with_intercept(basis.transform(pd.DataFrame(typical, columns=names)))
+        alike = [column.variable.name in self.relative_to for column in self.basis.columns]
+        typical = np.where(alike, x, self.basis.typical)
+        return design_matrix - with_intercept(self.basis.transform_encoded(typical))
 
 
 def _by_blocks(function: Callable[[Floats], Floats], design_matrix: Floats) -> Floats:

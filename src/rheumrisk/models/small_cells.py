@@ -10,8 +10,10 @@ from rheumrisk.errors import StudyError
 from rheumrisk.estimation.priors import Prior
 from rheumrisk.features.basis import Basis, with_splines
 from rheumrisk.features.encoding import first_order_columns
+from rheumrisk.features.joint_moments import fit_joint_normal
 from rheumrisk.features.small_cells import (
     has_small_cell,
+    inner_range,
     is_small,
     rarest_first,
     shared_value,
@@ -21,6 +23,7 @@ from rheumrisk.features.small_cells import (
 )
 from rheumrisk.formulas.evaluation import grouped_values
 from rheumrisk.models.linear import fit_linear
+from rheumrisk.models.pairs import with_pairs
 from rheumrisk.outcomes.types import outcome_of
 from rheumrisk.variables import Variable, with_inputs
 
@@ -62,22 +65,64 @@ def shareable_basis(
         scale=[basis.scale[row] for row in kept],
         loadings=None if loadings is None else loadings.tolist(),
     )
-    if basis.knots:
-        knots = {
-            moved[index]: sorted(
-                {shared_value(knot, train[old[index].variable.name], smallest) for knot in own}
-            )
-            for index, own in basis.knots
-            if index in moved
-        }
-        rows = with_known_levels(train, shared)[0]
-        shared = with_splines(shared, [pair for pair in knots.items() if len(pair[1]) > 2], rows)
-        # Each curve's prior was tuned to its knots. The first column is a line, with the study's scale.
+    if basis.knots or basis.joint or basis.pairs is not None:
+        rows = with_known_levels(with_few_pooled(train, shared, smallest), shared)[0]
+        shared = _with_shareable_gaps(shared, basis, rows, smallest)
+        shared = _with_shareable_curves(shared, basis, moved, rows, smallest)
+        if basis.pairs is not None:
+            shared = _with_shareable_pairs(shared, rows, smallest)
+        # The priors were tuned to the old columns. The first is a line, with the study's scale.
         return shared, fit_linear(shared, rows, prior.sd[1]).prior
     if loadings is None:
         coefficients = [0, *(row + 1 for row in kept)]
         prior = Prior(prior.mean[coefficients], prior.sd[coefficients])
     return shared, prior
+
+
+def _with_shareable_gaps(shared: Basis, basis: Basis, rows: pd.DataFrame, smallest: int) -> Basis:
+    """The estimates come from aggregates, and an indicator needs enough people either way."""
+    if not basis.joint:
+        return shared
+    missing = shared.predictors(rows).isna()
+    common = {name for name in missing if not varies_in_few(missing[name], smallest)}
+    groups = [[name for name in group if name in common] for group in basis.indicators]
+    joint = fit_joint_normal(rows, shared.variables, smallest)
+    return shared.model_copy(update={"joint": joint, "indicators": list(filter(None, groups))})
+
+
+def _with_shareable_curves(
+    shared: Basis, basis: Basis, moved: dict[int, int], rows: pd.DataFrame, smallest: int
+) -> Basis:
+    """A knot, and the ends and origin of a rescaling, are each someone's own value until rounded."""
+    names, rescalings, knots = [column.variable.name for column in basis.columns], {}, []
+    for each in (each for each in basis.rescalings if each.column in moved):
+        values = rows[names[each.column]]
+        ends = np.clip([each.low, each.high, each.origin], *sorted(inner_range(values, smallest)))
+        low, high, origin = (shared_value(float(end), values, smallest) for end in ends)
+        if low < high:
+            rounded = {"column": moved[each.column], "low": low, "high": high, "origin": origin}
+            rescalings[each.column] = each.model_copy(update=rounded)
+    for index, own in (each for each in basis.knots if each[0] in moved):
+        values = rows[names[index]]
+        found = np.array([shared_value(knot, values, smallest) for knot in own])
+        if held := rescalings.get(index):
+            found, values = found.clip(held.low, held.high), values.clip(held.low, held.high)
+        if 2 < len(distinct := np.unique(found).tolist()) <= values.nunique():
+            knots.append((moved[index], distinct))
+    shared = shared.model_copy(update={"rescalings": list(rescalings.values())})
+    return with_splines(shared, knots, rows)
+
+
+def _with_shareable_pairs(shared: Basis, rows: pd.DataFrame, smallest: int) -> Basis:
+    """The pairs, chosen again among the columns that are left, without any that has a small cell."""
+    columns = shared.columns
+    parts = [columns[index] for index, _ in shared.sources]
+    pairs = [
+        (first, second, weight)
+        for first, second, weight in with_pairs(shared, rows).pairs or []
+        if not has_small_cell(rows, [parts[first], parts[second]], smallest)
+    ]
+    return shared.model_copy(update={"pairs": pairs})
 
 
 def with_shareable_cuts(basis: Basis, train: pd.DataFrame, smallest: int) -> Basis:
@@ -136,8 +181,15 @@ def with_round_scales(basis: Basis, draws: Floats) -> tuple[Basis, Floats]:
         lengths[lengths == 0] = 1
         stretch = lengths / _power_of_two(lengths)
         update["loadings"] = (loadings / stretch).tolist()
-    draws = np.column_stack([draws[:, 0] + draws[:, 1:] @ shift, draws[:, 1:] * stretch])
-    return basis.model_copy(update=update), draws
+    # Each old column is `shift + stretch * new`, and a pair is the product of two such.
+    size = 1 + len(shift)
+    change = np.eye(draws.shape[1])
+    change[1:size, 0], change[1:size, 1:size] = shift, np.diag(stretch)
+    for row, (i, j, weight) in zip(change[size:], basis.pairs or [], strict=True):
+        row *= stretch[i] * stretch[j]
+        lower = shift[i] * shift[j], stretch[i] * shift[j], shift[i] * stretch[j]
+        row[[0, 1 + i, 1 + j]] = weight * np.array(lower)
+    return basis.model_copy(update=update), draws @ change
 
 
 def shareable_counts(train: pd.DataFrame, smallest: int) -> dict[str, int | None]:

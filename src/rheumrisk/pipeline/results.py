@@ -119,7 +119,12 @@ class Results:
         return self._file("checklists.docx")
 
     def predict(
-        self, people: pd.DataFrame, id_column: str | None = None, horizon: float | None = None
+        self,
+        people: pd.DataFrame,
+        id_column: str | None = None,
+        horizon: float | None = None,
+        not_measured: str | list[str] | None = None,
+        explain: int = 0,
     ) -> pd.DataFrame:
         """Give each person a risk from the study's model, as `rheumrisk predict` does.
 
@@ -132,6 +137,11 @@ class Results:
         horizon : float, optional
             For a study with follow-up, the time by which to give risks, in the study's unit. The
             default is its first horizon. A time past its last is refused.
+        not_measured : str or list of str, optional
+            The columns whose blanks were never measured, or "all". Any other blank is taken for a
+            value that exists and was not given.
+        explain : int, default 0
+            How many of each person's largest contributions to add.
 
         Returns
         -------
@@ -146,7 +156,9 @@ class Results:
         """
         if not isinstance(people, pd.DataFrame):
             raise StudyError(f"people: give a DataFrame, not a {type(people).__name__}.")
-        risks = predict_table(self.model, flattened(people, "people"), id_column, horizon)
+        risks = predict_table(
+            self.model, flattened(people, "people"), id_column, horizon, not_measured or (), explain
+        )
         return risks.set_axis(people.index)
 
     @property

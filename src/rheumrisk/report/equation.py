@@ -6,8 +6,10 @@ import numpy as np
 
 from rheumrisk.features.basis import Basis
 from rheumrisk.features.encoding import Column
+from rheumrisk.features.rescaling import Rescaling
+from rheumrisk.models.contributions import indicator_label
 from rheumrisk.models.saved import SavedModel
-from rheumrisk.presentation.formats import coefficient
+from rheumrisk.presentation.formats import MINUS, coefficient
 from rheumrisk.presentation.theme import with_unit
 
 
@@ -36,29 +38,66 @@ def equation_of(model: SavedModel) -> Equation:
     loadings = np.eye(len(basis.scale)) if basis.loadings is None else np.array(basis.loadings)
     weights = loadings / np.array(basis.scale)[:, None]
     constants = -np.array(basis.centre) @ weights
-    slopes = means[:, 1:]
+    slopes, products = np.split(means[:, 1:], [len(constants)], axis=1)
+    plain = _plain_terms(basis)
     terms = [Term("1", "Constant", list(means[:, 0] + slopes @ constants))]
     terms += [
         Term(symbols, words, list(each))
-        for (symbols, words), each in zip(_plain_terms(basis), weights @ slopes.T, strict=True)
+        for (symbols, words), each in zip(plain, weights @ slopes.T, strict=True)
     ]
     variables = [(f"x{i + 1}", _definition(basis, i, each)) for i, each in enumerate(basis.columns)]
+    variables += [(f"u{each.column + 1}", _rescaled(basis, each)) for each in basis.rescalings]
+    variables += [
+        (
+            f"m{number}",
+            f"The share of these that were not measured: {indicator_label(basis, group)}",
+        )
+        for number, group in enumerate(basis.indicators, start=1)
+    ]
+    for (i, j, weight), each in zip(basis.pairs or [], products.T, strict=True):
+        words = f"({plain[i][1]}) × ({plain[j][1]})"
+        terms.append(Term(f"z{i + 1} × z{j + 1}", words, list(weight * each)))
+    for index in sorted({int(each) for pair in basis.pairs or [] for each in pair[:2]}):
+        parts = [
+            f"{coefficient(weight)} × {symbols}"
+            for weight, (symbols, _) in zip(weights[:, index], plain, strict=True)
+            if weight
+        ]
+        variables.append((f"z{index + 1}", " + ".join([coefficient(constants[index]), *parts])))
     return Equation(model, variables, terms)
 
 
 def _plain_terms(basis: Basis) -> list[tuple[str, str]]:
     """In symbols and in words, in the order of the basis's columns before they are standardised."""
     labels = [column.label for column in basis.columns]
+    rescaled = {each.column for each in basis.rescalings}
+    names = [f"{'u' if i in rescaled else 'x'}{i + 1}" for i in range(len(labels))]
     products = [
-        (" × ".join(f"x{i + 1}" for i in term), " × ".join(labels[i] for i in term))
+        (" × ".join(names[i] for i in term), " × ".join(labels[i] for i in term))
         for term in basis.terms
     ]
     curves = [
-        (f"s{number}(x{index + 1})", f"{labels[index]}, spline term {number}")
+        (f"s{number}({names[index]})", f"{labels[index]}, spline term {number}")
         for index, knots in basis.knots
         for number in range(1, len(knots) - 1)
     ]
-    return products + curves
+    indicators = [
+        (f"m{number}", f"Not measured: {indicator_label(basis, group)}")
+        for number, group in enumerate(basis.indicators, start=1)
+    ]
+    return products + curves + indicators
+
+
+def _rescaled(basis: Basis, rescaling: Rescaling) -> str:
+    low, high, origin, width = (
+        coefficient(getattr(rescaling, name)) for name in ("low", "high", "origin", "width")
+    )
+    words = (
+        f"asinh((min(max(x{rescaling.column + 1}, {low}), {high}) {MINUS} ({origin})) / {width})"
+    )
+    if knots := dict(basis.knots).get(rescaling.column):
+        words += ", with knots at " + "; ".join(map(coefficient, rescaling(np.array(knots))))
+    return words
 
 
 def _definition(basis: Basis, index: int, column: Column) -> str:
@@ -72,6 +111,7 @@ def _definition(basis: Basis, index: int, column: Column) -> str:
     parts = [with_unit(variable.label, variable.unit)]
     parts += ["rounded to a whole number"] * variable.whole
     parts += [] if variable.top is None else [f"at most {variable.top:g}"]
-    if knots := dict(basis.knots).get(index):
+    knots = dict(basis.knots).get(index)
+    if knots and all(each.column != index for each in basis.rescalings):
         parts.append("with knots at " + "; ".join(map(coefficient, knots)))
     return ", ".join(parts)

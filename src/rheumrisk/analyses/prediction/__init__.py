@@ -5,6 +5,8 @@ from rheumrisk.study import Study
 
 DIAGNOSTICS = {"model_diagnostics": "posterior/model.diagnostics.json"}
 _THRESHOLD_TABLES = tables("decisions", "external_decisions", "classification")
+_TERM_TABLES = tables("model_terms", "risk_stability")
+_TERM_FIGURES = ["term_curves", "term_levels", "term_interactions"]
 
 
 def _model_tables(study: Study) -> dict[str, str]:
@@ -13,7 +15,7 @@ def _model_tables(study: Study) -> dict[str, str]:
 
 
 def validation_tables(study: Study) -> dict[str, str]:
-    return _model_tables(study) | _THRESHOLD_TABLES
+    return _model_tables(study) | _THRESHOLD_TABLES | _TERM_TABLES
 
 
 def sections(study: Study) -> list[Section]:
@@ -24,6 +26,7 @@ def sections(study: Study) -> list[Section]:
     return [
         Section("performance", "Accuracy", compared, ["comparison", "roc"]),
         Section("model", "Recommended model", model, ["calibration", "subgroups"]),
+        Section("terms", "How the model works", _TERM_TABLES, _TERM_FIGURES, "term_figures"),
         Section("thresholds", "Acting on a risk", thresholds, ["decisions"]),
     ]
 

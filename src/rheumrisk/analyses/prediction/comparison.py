@@ -18,6 +18,9 @@ from rheumrisk.progress import Progress
 from rheumrisk.seeds import derive_seed
 from rheumrisk.variables import Description
 
+# The most AUC that a simpler model may give up. In a small study a standard error is ten times this.
+MOST_BEHIND = 0.001
+
 
 def predict_with(
     models: list[str],
@@ -54,7 +57,7 @@ def tuned_learner(
     """A model as a learner of log odds. A competing event is tuned apart, if both samples have it."""
     if not (tune := MODELS[name].tune):
         basis_for = partial(bayesian_basis, name, variables=task.variables)
-        return at_horizons(linear_learner(basis_for, task.prior_scale), horizons)
+        return linear_learner(basis_for, task.prior_scale, horizons)
     if not horizons:
         return tune(task, train, validation)
     causes = zip(TimeToEvent.by_cause(train), TimeToEvent.by_cause(validation), strict=False)
@@ -65,8 +68,9 @@ def tuned_learner(
 def compare(predictions: pd.DataFrame) -> pd.DataFrame:
     """Cross-validated AUCs, the recommended model, and each model's paired difference from it.
 
-    The recommended model is the simplest Bayesian one within a standard error of the best of them.
-    With follow-up each horizon has its rows, and the one choice rests on the means over the horizons.
+    The recommended model is the simplest Bayesian one within a standard error, and `MOST_BEHIND`, of
+    the best of them. With follow-up each horizon has its rows, and the one choice rests on the means
+    over the horizons.
     """
     held_out = predictions[predictions["sample"] == "cross_validation"]
     if "horizon" in held_out:
@@ -85,7 +89,7 @@ def compare(predictions: pd.DataFrame) -> pd.DataFrame:
     def is_close(name: str) -> bool:
         gaps = [each.difference(best, name) for each in samples]
         behind, error = pd.DataFrame((gap.estimate, gap.standard_error) for gap in gaps).mean()
-        return name == best or bool(behind <= error)
+        return name == best or bool(behind <= min(error, MOST_BEHIND))
 
     recommended = next(filter(is_close, bayesian))
     rows = []

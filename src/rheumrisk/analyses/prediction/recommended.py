@@ -8,14 +8,17 @@ import pandas as pd
 
 from rheumrisk.analyses.prediction.comparison import recommended_in
 from rheumrisk.analyses.prediction.sample_size import sample_size
+from rheumrisk.analyses.prediction.stability import risk_stability
+from rheumrisk.analyses.prediction.terms import model_terms
 from rheumrisk.analyses.prediction.validation import validate
 from rheumrisk.arrays import Booleans, Floats
 from rheumrisk.cohort.populations import fitting_rows, own_cohort
 from rheumrisk.estimation.linear_predictor import with_ties
 from rheumrisk.evaluation.cross_validation import cross_validate
 from rheumrisk.features.basis import Basis
-from rheumrisk.models.hazards import at_horizons, with_log_odds
+from rheumrisk.models.hazards import with_log_odds
 from rheumrisk.models.held_out import linear_learner
+from rheumrisk.models.learner import Scorer
 from rheumrisk.models.linear import fit_linear
 from rheumrisk.models.registry import bayesian_basis
 from rheumrisk.models.sampler import Sampler
@@ -23,6 +26,7 @@ from rheumrisk.models.saved import SavedModel
 from rheumrisk.models.saving import fit_saved_model
 from rheumrisk.models.small_cells import with_known_levels
 from rheumrisk.outcomes.types import outcome_type
+from rheumrisk.progress import Progress
 from rheumrisk.seeds import derive_seed
 from rheumrisk.variables import Description
 
@@ -58,40 +62,61 @@ def validate_recommended(
     order: int,
     among: list[str] | None,
 ) -> dict[str, pd.DataFrame]:
-    """The saved model's held-out `risks` and its validation. `selected` has each fold's searched basis."""
-    by_fold = dict(enumerate(selected, start=1))
-    people = held_out_risks(model, people, about, by_fold, prior_scale)
+    """The saved model's held-out `risks`, its validation, its terms and its stability.
+
+    `selected` has each fold's searched basis.
+    """
+    refits = refits_without_each_fold(model.model, people, about, selected, prior_scale)
+    explained = {
+        "model_terms": model_terms(model, people, about),
+        "risk_stability": risk_stability(
+            list(refits.values()), fitting_rows(people), about.horizons, about.smallest_cell
+        ),
+    }
+    people = held_out_risks(model, refits, people, about.horizons)
     keys = ["id", "horizon"] if about.horizons else ["id"]
     held_out = predictions["sample"].isin(["cross_validation", "external"])
     on_cohort = predictions[held_out & (predictions.model == model.model)].set_index(keys).log_odds
     cohort = own_cohort(people).drop(columns="log_odds").join(on_cohort, on=keys)
     return {
         **validate(eligible, people.set_index(keys).log_odds, on_cohort, about),
+        **explained,
         "sample_size": sample_size(cohort, about, order, among),
         "risks": people[[*keys, *outcome_type(people).columns, "exclusion", "fold", "log_odds"]],
     }
 
 
+def refits_without_each_fold(
+    name: str, people: pd.DataFrame, about: Description, selected: list[Basis], prior_scale: float
+) -> dict[int, Scorer]:
+    train, searched, refits, progress = (
+        fitting_rows(people),
+        dict(enumerate(selected, 1)),
+        {},
+        Progress(),
+    )
+    for fold in sorted(set(people.fold) - {0}):
+        progress.report("Refitting without fold %d", fold)
+        basis_for = partial(
+            bayesian_basis, name, variables=about.predictors, selected=searched.get(fold)
+        )
+        learner = linear_learner(basis_for, prior_scale, about.horizons)
+        refits[fold] = learner(train[train.fold != fold])
+    return refits
+
+
 def held_out_risks(
-    saved: SavedModel,
-    people: pd.DataFrame,
-    about: Description,
-    selected: Mapping[int, Basis],
-    prior_scale: float,
+    saved: SavedModel, refits: Mapping[int, Scorer], people: pd.DataFrame, horizons: list[float]
 ) -> pd.DataFrame:
-    """The people with their `log_odds`: from a fit without their fold or, if external, from `saved`."""
+    """The people with their `log_odds`: from the fit without their fold or, if external, from `saved`."""
 
     def predict_held_out(held: Booleans) -> dict[int, Floats]:
         if (fold := people.fold[held].iloc[0]) == 0:
             found = saved.log_odds(with_known_levels(people[held], saved.basis)[0])
         else:
-            basis_for = partial(
-                bayesian_basis, saved.model, variables=about.predictors, selected=selected.get(fold)
-            )
-            learner = at_horizons(linear_learner(basis_for, prior_scale), about.horizons)
-            found = learner(fitting_rows(people[~held]))(people[held])
+            found = refits[fold](people[held])
         return dict(enumerate(with_ties(found).reshape(len(found), -1).T))
 
     log_odds = np.column_stack(list(cross_validate(people.fold, predict_held_out).values()))
-    long = with_log_odds(people, log_odds if about.horizons else log_odds[:, 0], about.horizons)
-    return long.reset_index(drop=True) if about.horizons else long
+    long = with_log_odds(people, log_odds if horizons else log_odds[:, 0], horizons)
+    return long.reset_index(drop=True) if horizons else long

@@ -11,6 +11,8 @@ from rheumrisk.presentation.verdicts import failures
 from rheumrisk.study import Study
 
 _MEASURES = r"^(auc|c_index|uno_c|slope|intercept|brier)(_low|_high)?$"
+# The findings name an indicator whose interval excludes 1, and whose ratio is beyond this either way.
+NOTABLE_RATIO = 1.5
 
 
 def template_values(study: Study, results: ReportData) -> dict[str, object]:
@@ -19,12 +21,19 @@ def template_values(study: Study, results: ReportData) -> dict[str, object]:
     return {
         "recommended": results.row("comparison", recommended=True),
         "recommended_failures": failures(validations, results.description),
+        "notable_indicators": notable_indicators(results["model_terms"]),
         "shown_performance": performance,
         "external_performance": partial(_external_row, performance),
         "risk_horizons": distinct(results["comparison"], "horizon"),
         **horizon_helpers(results.description),
         "validates_a_model": True,
     }
+
+
+def notable_indicators(terms: pd.DataFrame) -> pd.DataFrame:
+    certain = (terms.ratio_low > 1) | (terms.ratio_high < 1)
+    large = ~terms.ratio.between(1 / NOTABLE_RATIO, NOTABLE_RATIO)
+    return terms[(terms.kind == "not_measured") & certain & large]
 
 
 def shown_performance(results: ReportData) -> pd.DataFrame:

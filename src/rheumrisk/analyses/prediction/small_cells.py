@@ -100,4 +100,6 @@ RULES = {
     "external_decisions": by_threshold,
     "classification": by_threshold,
     "sample_size": sample_size,
+    "model_terms": about_no_group,
+    "risk_stability": about_no_group,
 }

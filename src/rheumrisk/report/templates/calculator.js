@@ -23,7 +23,19 @@ function showMessages() {
   }
 }
 
-function showDrivers(x, errors) {
+// Each indicator's question shows only while one of its predictors is blank.
+function readNotMeasured(errors) {
+  return all("[data-role=not-measured]").flatMap((field, k) => {
+    const blank = basis.indicators[k].filter((name) => errors.get(name) === Infinity);
+    field.closest(".field").hidden = !blank.length;
+    field.closest(".field").querySelector("[data-blanks]").textContent = labelsOf(blank);
+    return field.value ? blank : [];
+  });
+}
+
+const labelsOf = (names) => names.map((name) => variables.get(name).label || name).join(", ");
+
+function showDrivers({ x, gaps }, errors) {
   // A published equation says nothing of what is typical.
   if (!fill.size) return;
   const effects = basis.variables
@@ -32,6 +44,10 @@ function showDrivers(x, errors) {
       const otherwise = columns.map(({ variable }, i) => (variable === name ? typical : x)[i]);
       return { label, effect: dot(transform(x), model.mean) - dot(transform(otherwise), model.mean) };
     })
+    .concat(basis.indicators.map((group, k) => {
+      const alone = gaps.map((share, other) => share * (other === k));
+      return { label: `Not measured: ${labelsOf(group)}`, effect: dot(transform(x, alone), model.mean) - dot(transform(x), model.mean) };
+    }))
     .filter(({ effect }) => Math.abs(effect) > 0.01)
     .sort((a, b) => Math.abs(b.effect) - Math.abs(a.effect))
     .slice(0, 8);
@@ -75,6 +91,7 @@ function showRisk({ risk, low, high }, horizon) {
 
 function update() {
   const { person, errors, unmet } = readForm();
+  const notMeasured = readNotMeasured(errors);
   showMessages();
   drivers.replaceChildren();
   curve.hidden = true;
@@ -84,7 +101,7 @@ function update() {
   const answered = basis.variables.filter(({ name }) => person.get(name) !== null).length;
   if (questions.every(({ name }) => person.get(name) === null)) return output.replaceChildren("Answer the questions to see a result.");
   if (errors.size && !model.imputes) return output.replaceChildren(`Still to answer: ${listed(person, errors)}.`);
-  const result = estimate(person, errors);
+  const result = estimate(person, errors, notMeasured);
   if (!result) {
     return output.replaceChildren(
       `Too little is known for a result: ${answered} of ${basis.variables.length} predictors. Still to answer: ${listed(person, errors)}.`);
@@ -99,11 +116,12 @@ function update() {
     ...risks.map((risk, k) => showRisk(risk, horizons?.[k])),
     element("div", Number.isNaN(risks[0].low) ? `No interval, since the model ${lacks}.` : ""),
     element("div", errors.size ? `${filled}: ${listed(person, errors)}.` : "", "note"),
+    element("div", result.unclear ? "The risk is different if a blank value was never measured, and the interval spans both cases. Say which at the end of the form." : "", "note"),
     element("div", workedOut(person), "note"),
     ...unmet.map((label) => element("div", `These answers are outside the model's population (${label}), so the result may be wrong.`, "error")),
   );
   if (followUp?.interpolates) drawCurve(riskBy);
-  showDrivers(result.x, errors);
+  showDrivers(result, errors);
 }
 
 // The choice of units is the clinic's, and stays for the next person.

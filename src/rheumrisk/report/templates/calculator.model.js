@@ -22,19 +22,31 @@ function curvature(value, knots) {
   });
 }
 
-function transform(x) {
-  const z = basis.terms
-    .map((term) => term.reduce((product, i) => product * x[i], 1))
-    .concat(basis.knots.flatMap(([i, knots]) => curvature(x[i], knots)))
-    .map((value, i) => (value - basis.centre[i]) / basis.scale[i]);
-  const { loadings } = basis;
-  return [1, ...(loadings ? loadings[0].map((_, j) => z.reduce((sum, value, i) => sum + value * loadings[i][j], 0)) : z)];
+const rescalings = new Map(basis.rescalings.map((each) => [each.column, each]));
+function rescaled(value, column) {
+  if (!rescalings.has(column)) return value;
+  const { low, high, origin, width } = rescalings.get(column);
+  return Math.asinh((clip(value, low, high) - origin) / width);
 }
 
-function design(x) {
-  if (model.relative_to === null) return transform(x);
+// For each missingness indicator, the share of its predictors that are among `names`.
+const gapsOf = (names) => basis.indicators.map((group) => group.filter((name) => names.includes(name)).length / group.length);
+
+function transform(given, gaps = gapsOf([])) {
+  const x = given.map(rescaled);
+  const z = basis.terms
+    .map((term) => term.reduce((product, i) => product * x[i], 1))
+    .concat(basis.knots.flatMap(([i, knots]) => curvature(x[i], knots.map((knot) => rescaled(knot, i)))), gaps)
+    .map((value, i) => (value - basis.centre[i]) / basis.scale[i]);
+  const { loadings } = basis;
+  const row = loadings ? loadings[0].map((_, j) => z.reduce((sum, value, i) => sum + value * loadings[i][j], 0)) : z;
+  return [1, ...row, ...(basis.pairs ?? []).map(([i, j, weight]) => row[i] * row[j] * weight)];
+}
+
+function design(x, gaps) {
+  if (model.relative_to === null) return transform(x, gaps);
   const alike = transform(columns.map(({ variable }, i) => (model.relative_to.includes(variable) ? x : typical)[i]));
-  return transform(x).map((value, i) => value - alike[i]);
+  return transform(x, gaps).map((value, i) => value - alike[i]);
 }
 
 // A scale on which the posterior is about normal: from a row of the design, and to the result.
@@ -66,12 +78,17 @@ function inverse(matrix) {
 // The columns with the blanks estimated, and the design's rows on either side in each unsure direction.
 function fillBlanks(given, error) {
   const { mean, sd, precision, withheld } = missingValues;
+  const skewed = new Map(missingValues.skewed.map(([i, origin, width]) => [i, { origin, width }]));
+  const onScale = (change) => (value, i) => (skewed.has(i) ? change(value, skewed.get(i)) : value);
+  const toNormal = onScale((value, { origin, width }) => Math.asinh((value - origin) / width));
+  const fromNormal = onScale((value, { origin, width }) => origin + width * Math.sinh(value));
+  const stretch = (i) => (skewed.has(i) ? skewed.get(i).width ** 2 + (given[i] - skewed.get(i).origin) ** 2 : 1);
   const unsure = columns.map((_, i) => i).filter((i) => error[i] > 0);
   const blanks = unsure.filter((i) => !withheld.includes(columns[i].variable));
   const empty = (i) => error[i] === Infinity;
-  const z = given.map((value, i) => (value - mean[i]) / sd[i]);
+  const z = given.map((value, i) => (toNormal(value, i) - mean[i]) / sd[i]);
   const known = z.map((value, i) => (empty(i) ? 0 : clip(value, -FURTHEST, FURTHEST)));
-  const measured = (i) => sd[i] ** 2 / error[i];
+  const measured = (i) => (sd[i] ** 2 * stretch(i)) / error[i];
   const pull = blanks.map((i) => (empty(i) ? -dot(known, precision[i]) : measured(i) * z[i]));
   const covariance = inverse(blanks.map((i) => blanks.map((j) =>
     (empty(i) && empty(j) ? precision[i][j] : Number(i === j) * measured(i)))));
@@ -79,12 +96,12 @@ function fillBlanks(given, error) {
   blanks.forEach((i, k) => {
     const { kind, limits } = variables.get(columns[i].variable);
     const range = kind === "number" ? limits ?? [-Infinity, Infinity] : [0, 1];
-    x[i] = clip(mean[i] + sd[i] * dot(covariance[k], pull), ...range);
+    x[i] = clip(fromNormal(mean[i] + sd[i] * dot(covariance[k], pull), i), ...range);
   });
   const root = cholesky(covariance);
   const sides = blanks.map((_, direction) => [1, -1].map((sign) => {
     const moved = [...x];
-    blanks.forEach((i, k) => (moved[i] += sign * Math.sqrt(3) * sd[i] * root[k][direction]));
+    blanks.forEach((i, k) => (moved[i] = fromNormal(toNormal(x[i], i) + sign * Math.sqrt(3) * sd[i] * root[k][direction], i)));
     return design(moved);
   }));
   return { x, sides, known: blanks.length === unsure.length };
@@ -104,20 +121,26 @@ function averageOverBlanks(middle, row, { sides, known }) {
 
 // `errors` has each uncertain answer's variance, which is infinite for a blank. Gives null if too
 // little is known. `on` gives the result from a scale, with NaN for the ends if there is no interval.
-function estimate(person, errors) {
-  const blanks = [...errors.values()].filter((error) => error === Infinity).length;
-  if (blanks / basis.variables.length > MOST_UNKNOWN) return null;
+// A blank is a value that exists, unless it is in `notMeasured`, and its interval spans both cases.
+function estimate(person, errors, notMeasured) {
+  const blanks = [...errors.keys()].filter((name) => errors.get(name) === Infinity);
+  if (blanks.length / basis.variables.length > MOST_UNKNOWN) return null;
   const given = encode(new Map([...person].map(([name, value]) => [name, value ?? fill.get(name)])));
   const filled = missingValues
     ? fillBlanks(given, columns.map(({ variable }) => errors.get(variable) ?? 0))
     : { x: given, sides: [], known: !errors.size };
   const row = design(filled.x), average = (scale) => averageOverBlanks(scale.middle, row, filled);
   if (missingValues && average(logOddsScale).unknown > MOST_UNKNOWN * missingValues.log_odds_variance) return null;
+  const gaps = gapsOf(blanks.filter((name) => notMeasured.includes(name)));
+  const readings = [gaps, gapsOf(blanks)].map((each) => ({ own: design(filled.x, each), lacks: each.some(Boolean) }));
   function on(scale) {
     const { mean, unknown } = average(scale);
-    const margin = NORMAL_975 * Math.sqrt(Math.max(scale.variance(row), 0) + unknown);
-    const [risk, low, high] = [0, -margin, margin].map((step) => scale.result(mean + step));
-    return { risk, low, high };
+    const [[risk, low, high], other] = readings.map(({ own, lacks }) => {
+      const margin = NORMAL_975 * Math.sqrt(Math.max(scale.variance(own), 0) + unknown);
+      // An indicator was fitted beside the estimated values, so it already holds their shift.
+      return [0, -margin, margin].map((step) => scale.result((lacks ? scale.middle(own) : mean) + step));
+    });
+    return { risk, low: Math.min(low, other[1]), high: Math.max(high, other[2]) };
   }
-  return { x: filled.x, known: filled.known, on };
+  return { x: filled.x, gaps, unclear: gapsOf(blanks).some((share, k) => share > gaps[k]), known: filled.known, on };
 }
