@@ -18,7 +18,7 @@ from rheumrisk.outcomes.types import outcome_type
 from rheumrisk.records import Record
 from rheumrisk.variables import Description, Variable
 
-MODEL = "spline"
+MODEL = "spline_pairs"
 # The name of the predictions from every predictor. A form's are "SIZE VERSION".
 FULL = "full"
 
