@@ -125,6 +125,12 @@ def test_nothing_is_learnt_from_the_rows_that_judge_a_form(tmp_path):
     assert fitted(made, "folds/1/")[0] != forms
 
 
+def test_one_wild_value_does_not_keep_the_best_predictor_out(tmp_path):
+    people = clinic(600)
+    people.loc[people.index[people.ill == "no"][0], "age"] = 9999
+    assert fitted(form_study(tmp_path, people, [1]))[0].of_size(1).predictors == ["age"]
+
+
 def test_a_gap_is_never_filled_from_an_answer_that_the_form_lacks(tmp_path):
     people = clinic(900)
     people["years_lived"] = people.age + np.random.default_rng(0).normal(0, 2, 900).round()

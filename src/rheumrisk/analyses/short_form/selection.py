@@ -14,7 +14,7 @@ from rheumrisk.errors import StudyError
 from rheumrisk.estimation.linear_predictor import sampling_offset
 from rheumrisk.estimation.newton import Mode, bound_extreme_rows, fit_mode
 from rheumrisk.estimation.priors import Prior, centred_prior
-from rheumrisk.features.basis import spline_basis
+from rheumrisk.features.basis import terms_basis, with_curves
 from rheumrisk.features.small_cells import varies_in_few
 from rheumrisk.models.linear import fit_linear
 from rheumrisk.outcomes.interface import Outcome
@@ -52,7 +52,7 @@ class Candidates:
     def of(cls, train: pd.DataFrame, variables: Sequence[Variable], prior_scale: float) -> Self:
         blocks, prior_sds = [np.ones((len(train), 1))], [centred_prior(0).sd]
         for variable in variables:
-            basis = spline_basis(train, [variable])
+            basis = with_curves(terms_basis(train, [variable]), train, robust=True)
             blocks.append(basis.transform(train))
             # One column has no curve to smooth, and so needs no fit.
             alone = basis.width > 1 and fit_linear(basis, train, prior_scale)
