@@ -9,6 +9,7 @@ from pathlib import Path
 
 import numpy as np
 import pandas as pd
+import pgenlib
 import pyarrow as pa
 import pyarrow.csv
 import statsmodels.api as sm
@@ -43,13 +44,17 @@ def write_calls(folder, people, count):
 
 
 def write_dosages(folder, people, count):
-    plink(
-        folder, "--dummy", people, count, 0.01, "acgt", "dosage-freq=0.9", "--seed", 1, "--out", "g"
-    )
-    variants = pd.read_csv(folder / "g.pvar", sep="\t")
-    beta = np.random.default_rng(0).normal(0, 0.05, count).round(4)
-    weights = pd.DataFrame({"id": variants.ID, "a1": variants.ALT, "beta": beta})
-    weights.to_csv(folder / "w.tsv", sep="\t", index=False)
+    """As imputation gives them: none is missing, and a third are not whole numbers."""
+    write_genotypes(folder, people, count)
+    for old, new in (("g.bim", "g.pvar"), ("g.fam", "g.psam")):
+        (folder / old).rename(folder / new)
+    (folder / "g.bed").unlink()
+    random, shape = np.random.default_rng(0), (100, people)
+    calls = random.binomial(2, random.uniform(0.05, 0.5, (100, 1)), shape)
+    dosages = (calls + random.normal(0, 0.1, shape) * (random.random(shape) < 0.55)).clip(0, 2)
+    with pgenlib.PgenWriter(bytes(folder / "g.pgen"), people, count, dosage_present=True) as file:
+        for _ in range(count // len(dosages)):
+            file.append_dosages_batch(dosages)
 
 
 def write_genome_wide(folder, people, count):

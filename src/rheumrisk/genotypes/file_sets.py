@@ -15,6 +15,7 @@ COMPANIONS = {
     ".pgen": (".pvar", ".pvar.zst", ".psam"),
     ".bgen": (".sample",),
 }
+COMPANION_ENDINGS = tuple(ending for endings in COMPANIONS.values() for ending in endings)
 
 
 def with_companions(path: Path) -> list[Path]:
@@ -42,6 +43,6 @@ def existing_files(names: Sequence[str]) -> list[Path]:
 
 
 def names_genotypes(name: str) -> bool:
-    """Whether a name's files can only be genotypes, by their endings."""
+    """Whether a name's files can only be genotypes or their companions, by their endings."""
     found = find_files(name) or [Path(name)]
-    return all(path.name.lower().endswith(GENOTYPE_ENDINGS) for path in found)
+    return all(path.name.lower().endswith(GENOTYPE_ENDINGS + COMPANION_ENDINGS) for path in found)

@@ -8,7 +8,7 @@ import pandas as pd
 from rheumrisk.arrays import Integers
 from rheumrisk.errors import StudyError
 from rheumrisk.genotypes.consumer import CONSUMER_HEADERS, ConsumerFile, is_consumer_file
-from rheumrisk.genotypes.file_sets import PLINK_ENDINGS, VCF_ENDINGS
+from rheumrisk.genotypes.file_sets import COMPANION_ENDINGS, PLINK_ENDINGS, VCF_ENDINGS
 from rheumrisk.genotypes.table import ID_HEADERS, NOT_VARIANTS, GenotypeTable
 from rheumrisk.genotypes.variants import Genotypes
 from rheumrisk.tables.parts import table_parts
@@ -47,7 +47,7 @@ def _reader_for(path: Path, fasta: str | None) -> Genotypes:
         raise StudyError(
             f"{path.name}: this format is not read. Convert it with plink2 --make-pgen."
         )
-    if name.endswith((".bim", ".fam", ".pvar", ".pvar.zst", ".psam", ".sample")):
+    if name.endswith(COMPANION_ENDINGS):
         raise StudyError(
             f"{path.name} holds no genotypes. Name the .bed, .pgen or .bgen beside it."
         )

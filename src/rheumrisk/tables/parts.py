@@ -52,7 +52,9 @@ def table_parts(path: Path, wanted: Sequence[str], whole: bool = False) -> Itera
     rows_above, is_empty = 0, True
     for text in chain([first], parts):
         rows = _evenly_separated(text, separator, len(names)) if is_spaced else text
-        table = without_margins(parse_delimited(path.name, heading + rows, wanted, rows_above))
+        # A last empty row would be looked for in every column of a wide table.
+        part = (heading + rows).rstrip("\n")
+        table = without_margins(parse_delimited(path.name, part, wanted, rows_above))
         rows_above += text.count("\n")
         if len(table.cells):
             is_empty = False

@@ -69,7 +69,7 @@ def _why_not_found(summary: pd.DataFrame, fate: str, build: str, coverage: Cover
         return bool(lost["size"][rows].sum() > lost["size"].sum() / 2)
 
     example, is_absent = lost.example.iloc[0], fate == WORDS[Fate.ABSENT]
-    only_variants = f" {ONLY_VARIANTS}" if is_absent and coverage.lists_only_variants else ""
+    hint = f" {ONLY_VARIANTS}" if is_absent and coverage.lists_only_variants else ""
     if mostly(lost.is_hla):
         return "They are mostly HLA alleles: give their counts as columns of an extra table."
     if not is_absent and mostly(lost.same_id):
@@ -81,21 +81,26 @@ def _why_not_found(summary: pd.DataFrame, fate: str, build: str, coverage: Cover
             f"{has}. If each chromosome has its own file, name them all."
         )
     if not coverage.has_positions or mostly(~lost.has_position):
+        if len(coverage.chromosomes) == 1:
+            hint = (
+                f" They have only chromosome {coverage.chromosomes[0]}: if each chromosome has its "
+                f"own file, name them all.{hint}"
+            )
         return (
             f"The {'weights' if coverage.has_positions else 'genotypes'} give no positions, so variants "
-            f"are found by ID alone, and the genotypes have none named {example}.{only_variants}"
+            f"are found by ID alone, and the genotypes have none named {example}.{hint}"
         )
     if not _builds_agree(summary, coverage):
         question = f"Are the genotypes on another genome build{build and f' than {build}'}?"
         if not is_absent:
             return question
-        return f"{question} If not, they lack these variants, such as {example}.{only_variants}"
+        return f"{question} If not, they lack these variants, such as {example}.{hint}"
     if not is_absent:
         return (
             f"The genotypes have other alleles at the places of these variants, such as {example}."
         )
     return f"The genotypes lack these variants, such as {example}." + (
-        only_variants or " Imputed genotypes may have them."
+        hint or " Imputed genotypes may have them."
     )
 
 

@@ -114,29 +114,24 @@ class Summation:
         return sums.totals
 
     def _sum_dosages(self, task: np.ndarray) -> Floats:
-        people = len(self._order)
-        totals = np.zeros((2 * self._scores, people))
+        totals, ones = np.zeros((2 * self._scores, len(self._order))), np.ones(len(self._order))
         for terms in self._pieces(task, _DOSAGES_AT_ONCE):
             sites, at = np.unique(terms["site"], return_inverse=True)
             copies = self._sites.read(self._genotypes, sites)
             if not self._same_people:
                 copies = np.where(self._order < 0, MISSING_CALL, copies[:, self._order])
-            rows, uncalled = np.divmod(np.flatnonzero(copies < 0), people)
-            dosages = copies.astype(float)
-            dosages[rows, uncalled] = 0
-            self.missing[sites] = np.bincount(rows, minlength=len(sites))
-            self.copies[sites] = dosages @ np.ones(people)
+            incomplete = np.flatnonzero(copies.min(axis=1) < 0)
+            is_missing = (copies[incomplete] < 0).astype(float)
+            dosages = (np.maximum(copies, 0) if len(incomplete) else copies).astype(float)
+            self.missing[sites[incomplete]], self.copies[sites] = is_missing @ ones, dosages @ ones
             values = self._values(terms, at)
             none, one, two = np.moveaxis(values[: self._scores, :, :_NO_CALL], -1, 0)
             totals[: self._scores] += none.sum(axis=1, keepdims=True) + (one - none) @ dosages
             # Between whole numbers of copies the weight is interpolated, as in PLINK.
             if (second_copy := (two - one) - (one - none)).any():
                 totals[: self._scores] += second_copy @ (dosages - 1).clip(0)
-            if len(rows):
-                for total, value in zip(
-                    totals, values[..., _NO_CALL] - values[..., 0], strict=True
-                ):
-                    total += np.bincount(uncalled, value[rows], people)
+            if len(incomplete):
+                totals += (values[:, incomplete, _NO_CALL] - values[:, incomplete, 0]) @ is_missing
         return totals
 
     def _values(self, terms: np.ndarray, at: Integers) -> Floats:

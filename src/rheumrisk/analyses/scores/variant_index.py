@@ -1,6 +1,5 @@
 """The variants of one genotype file that share an ID or a place with some weight."""
 
-from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 
@@ -22,6 +21,15 @@ from rheumrisk.genotypes.keys import (
 )
 from rheumrisk.genotypes.variants import UNKNOWN_ALLELE, Genotypes
 
+_TYPES = {
+    "record": "u4",
+    "place": "i8",
+    "coding": "i1",
+    "alleles": "i4",
+    "name_key": "i8",
+    "named": "i4",
+}
+
 
 @dataclass
 class Coverage:
@@ -42,7 +50,9 @@ class VariantIndex:
     ) -> None:
         """`names` and `places` are the sorted keys that are wanted."""
         self.coverage = Coverage()
-        parts, ids, lists, count = defaultdict(list), [], dict[str, int](), 0
+        # These grow in place, where a list of parts would need twice the memory to be joined.
+        columns = {name: bytearray() for name in _TYPES}
+        ids, lists, count = [], dict[str, int](), 0
         for table in _with_whole_sites(genotypes.variants(places)):
             if chromosome == OTHER_CHROMOSOMES:
                 table = table[~table.chrom.isin(AUTOSOMES)].reset_index(drop=True)
@@ -59,27 +69,27 @@ class VariantIndex:
             codes, distinct = pd.factorize(kept.alleles)
             known = [lists.setdefault(each, len(lists)) for each in distinct.str.upper().tolist()]
             found = {
-                "record": kept.record.to_numpy(np.uint32),
+                "record": kept.record,
                 "place": place[is_kept],
-                "coding": kept.coding.to_numpy(np.int8),
-                "alleles": np.array(known, np.int32)[codes],
+                "coding": kept.coding,
+                "alleles": np.array(known, int)[codes],
                 "name_key": keys,
-                "named": (count + is_kept.cumsum()[rows] - 1).astype(np.int32),
+                "named": count + is_kept.cumsum()[rows] - 1,
             }
-            for name, values in found.items():
-                parts[name].append(values)
+            for name, kind in _TYPES.items():
+                columns[name] += np.asarray(found[name], kind).tobytes()
             ids.append(pa.array(kept.id, pa.large_string()))
             count += len(kept)
         self.coverage.has_reference_blocks = genotypes.has_reference_blocks
         self.coverage.lists_only_variants = genotypes.lists_only_variants
         self._ids = pa.chunked_array(ids, pa.large_string()).combine_chunks()
         del ids
-        self.record, self.place, self.coding, self.alleles = (
-            np.concatenate(parts.pop(name)) for name in ("record", "place", "coding", "alleles")
+        pa.default_memory_pool().release_unused()
+        self.record, self.place, self.coding, self.alleles, *named = (
+            np.frombuffer(columns.pop(name), kind) for name, kind in _TYPES.items()
         )
-        self.by_name = KeyIndex(
-            *(np.concatenate(parts.pop(name)) for name in ("name_key", "named"))
-        )
+        self.by_name = KeyIndex(*named)
+        del named
         placed = np.flatnonzero(position_of(self.place) > 0).astype(np.int32)
         self.by_place = KeyIndex(self.place[placed], placed)
         self.allele_lists = [each.replace(".", UNKNOWN_ALLELE) for each in lists]
