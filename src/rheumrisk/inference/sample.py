@@ -1,25 +1,28 @@
 """The rows that an effect is estimated on, with their design and their imputations."""
 
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Self
 
 import numpy as np
 import pandas as pd
 
-from rheumrisk.arrays import Booleans, Floats
-from rheumrisk.estimation.linear_predictor import sampling_offset, with_intercept
+from rheumrisk.arrays import Booleans
+from rheumrisk.estimation.linear_predictor import sampling_offset
 from rheumrisk.estimation.priors import centred_prior
 from rheumrisk.estimation.regression import Regression, Summary
 from rheumrisk.estimation.survey import Design
 from rheumrisk.features.terms import Term
 from rheumrisk.inference.imputation.datasets import Datasets, Imputation, impute
+from rheumrisk.inference.imputation.matrices import Columns, Matrices
 from rheumrisk.inference.pooling import PooledFit
 from rheumrisk.outcomes.interface import Outcome
 from rheumrisk.outcomes.time_to_event import TimeToEvent
 from rheumrisk.outcomes.types import outcome_of
 from rheumrisk.variables import Variable
+
+MATRICES_KEPT = 2
 
 
 @dataclass(frozen=True)
@@ -34,6 +37,7 @@ class AnalysisSample:
     datasets: Datasets
     # The stretch of follow-up that counts, if not all of it does.
     period: tuple[float, float] | None = None
+    _matrices: dict[Columns, Matrices] = field(default_factory=dict, repr=False, compare=False)
 
     @classmethod
     def of(
@@ -76,7 +80,7 @@ class AnalysisSample:
     def complete_cases(self) -> Self:
         """The same sample without the people who have anything imputed."""
         rows = self.rows & self.everyone[list(self.datasets.imputed)].notna().all(axis=1).to_numpy()
-        return replace(self, rows=rows, datasets=Datasets(self.everyone[rows]))
+        return replace(self, rows=rows, datasets=Datasets(self.everyone[rows]), _matrices={})
 
     def design(self, weighted: bool) -> Design | None:
         """The rows' part of the whole design; None for unweighted, independent people."""
@@ -95,9 +99,17 @@ class AnalysisSample:
             return self.outcome[self.people.weight.to_numpy() > 0]
         return self.outcome
 
+    def matrices(self, columns: Columns) -> Matrices:
+        """Those of the last few `columns` are remembered."""
+        found = self._matrices.pop(columns, None) or Matrices.of(self.datasets, columns)
+        self._matrices[columns] = found
+        if len(self._matrices) > MATRICES_KEPT:
+            del self._matrices[next(iter(self._matrices))]
+        return found
+
     def fit(
         self,
-        columns: Callable[[pd.DataFrame], Floats],
+        columns: Columns,
         prior_scale: float,
         weighted: bool,
         with_offset: bool = False,
@@ -110,8 +122,7 @@ class AnalysisSample:
         """
         offset = sampling_offset(self.people) if with_offset else 0.0
         design, counted, found, start = self.design(weighted), self.counted(weighted), [], None
-        for people in self.datasets:
-            x = with_intercept(columns(people))
+        for x in self.matrices(columns):
             width = x.shape[1]
             if not counted.effective_size:
                 return PooledFit(np.full((1, width), np.nan), np.full((1, width, width), np.nan), 1)

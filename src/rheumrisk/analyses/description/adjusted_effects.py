@@ -52,6 +52,10 @@ class FirstOrderModel:
     def basis(self) -> Basis:
         return terms_basis(self.sample.datasets.first, self.about.predictors)
 
+    @cached_property
+    def splines(self) -> Basis:
+        return spline_basis(self.sample.datasets.first, self.about.predictors)
+
     def effects(self) -> pd.DataFrame:
         """The fit that is plain, design-based, and adjusted for the survey's cycle.
 
@@ -122,7 +126,7 @@ class FirstOrderModel:
 
     def _nonlinearity(self, weighted: bool) -> dict[int, float]:
         """By its column, the p-value of each number's curvature in a model with splines of them all."""
-        basis = spline_basis(self.sample.datasets.first, self.about.predictors)
+        basis = self.splines
         size = self.sample.counted(weighted).effective_size
         if not basis.knots or size < FEWEST_PER_PARAMETER * basis.width:
             return {}

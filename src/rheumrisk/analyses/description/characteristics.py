@@ -16,9 +16,9 @@ QUANTILES = {"p05": 0.05, "p25": 0.25, "median": 0.5, "p75": 0.75, "p95": 0.95}
 def column_values(people: pd.DataFrame, column: Column) -> pd.Series:
     """A column as numbers, with its gaps left as they are."""
     values = people[column.variable.name]
-    return (
-        values if column.level is None else values.eq(column.level).where(values.notna())
-    ).astype(float)
+    if column.level is None:
+        return values.astype(float)
+    return values.eq(column.level).astype(float).where(values.notna())
 
 
 def summarise(people: pd.DataFrame, variables: Sequence[Variable]) -> pd.DataFrame:

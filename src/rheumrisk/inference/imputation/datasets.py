@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 
 import numpy as np
 import pandas as pd
+from numpy.typing import ArrayLike
 
 from rheumrisk.arrays import Booleans, Floats
 from rheumrisk.cohort.scope import zero_outside_scope
@@ -53,15 +54,25 @@ class Datasets:
         return self._completed(0)
 
     def _completed(self, number: int) -> pd.DataFrame:
-        columns = {}
-        for name, values in self.imputed.items():
-            column = self.people[name].to_numpy(values.dtype, copy=True)
-            column[self.people[name].isna().to_numpy()] = values[number]
-            columns[name] = column
+        columns = {
+            name: _with_gaps_filled(self.people[name], values[number])
+            for name, values in self.imputed.items()
+        }
         people = self.people.assign(**columns)
         # An imputed sex can put someone outside the scope of an imputed parity.
         zero_outside_scope(people, [each for each in self.variables if each.name in columns])
         return people
+
+
+def _with_gaps_filled(column: pd.Series, values: np.ndarray) -> ArrayLike:
+    gaps = column.isna().to_numpy()
+    if values.dtype != object:
+        filled = column.to_numpy(values.dtype, copy=True)
+        filled[gaps] = values
+        return filled
+    # Text stays in pandas' own strings, since making an object of each row's takes ten times as long.
+    both = pd.concat([column.astype("str"), pd.Series(values, dtype="str")])
+    return both.array.take(np.where(gaps, len(gaps) + gaps.cumsum() - 1, np.arange(len(gaps))))
 
 
 def can_impute(people: pd.DataFrame, variables: Sequence[Variable]) -> bool:
