@@ -17,6 +17,7 @@ class Section:
 
     `files` are what it and its figures read, by name and by path under the results. Each of
     `figures` is a function of the analysis's `figure_module`. An `appendix` follows the calculator.
+    `models` are further saved models, by name and path, whose equations the report prints.
     """
 
     id: str
@@ -25,6 +26,7 @@ class Section:
     figures: Sequence[str] = ()
     figure_module: str = "figures"
     appendix: bool = False
+    models: Mapping[str, str] = field(default_factory=dict)
 
 
 @dataclass(frozen=True)

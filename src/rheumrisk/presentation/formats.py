@@ -4,6 +4,7 @@ from typing import Any
 
 import pandas as pd
 
+from rheumrisk.features.encoding import Column
 from rheumrisk.presentation.printed import Number, Printed, named
 from rheumrisk.variables import UNITS_IN_A_YEAR
 
@@ -78,6 +79,10 @@ def mean_and_sd(mean: Any, sd: Any, digits: int) -> str:
     return Printed(named(number(mean, digits), "mean"), " (", named(number(sd, digits), "SD"), ")")
 
 
+def count_and_share(people: Any, proportion: Any) -> str:
+    return Printed(named(count(people), "n"), " (", named(percent(proportion), "share"), ")")
+
+
 def p_value(value: Any) -> str:
     """Three decimals under 0.1, so that 0.049 is not printed as 0.05, and two from there."""
     if pd.isna(value):
@@ -105,6 +110,15 @@ def amount(value: float, unit: object) -> str:
     if value == 1 and words in UNITS_IN_A_YEAR:
         words = words.removesuffix("s")
     return f"{value:g} {words}".strip()
+
+
+def levels_compared(column: Column) -> str:
+    """What the ratio of a level, or of a yes or no, compares: "vs Never", "yes vs no"."""
+    variable = column.variable
+    if column.level is not None:
+        return f"vs {next(iter(variable.levels.values()))}"
+    yes, no = variable.options.get(1, "yes"), variable.options.get(0, "no")
+    return f"vs {no}" if yes == column.label else f"{yes} vs {no}"
 
 
 def listed(items: Any) -> str:

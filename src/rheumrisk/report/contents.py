@@ -42,7 +42,7 @@ def model_names(study: Study) -> dict[str, str]:
     return {
         "model" if path == "model.json" else f"{analysis}_model": path
         for analysis, path in model_files(study).items()
-    }
+    } | {name: path for _, each in sections_of(study) for name, path in each.models.items()}
 
 
 def figure_modules(study: Study) -> dict[str, str]:

@@ -10,7 +10,7 @@ from markupsafe import Markup
 from rheumrisk.analyses import analyses_of
 from rheumrisk.presentation.printed import with_values
 from rheumrisk.presentation.results import ReportData
-from rheumrisk.report.contents import sections_of
+from rheumrisk.report.contents import model_names, sections_of
 from rheumrisk.report.environment import study_environment
 from rheumrisk.report.exhibits import number_exhibits
 from rheumrisk.report.markup import has_class, inner_html, parsed, words
@@ -79,7 +79,7 @@ class Document:
                 for name, section in sections_of(study)
             ]
             self.sections = [part for part in own if not part.appendix]
-            equation = [self._part("equation", "Equation", "", True)] if "model" in results else []
+            equation = [self._part("equation", "Equation", "", True)] if model_names(study) else []
             self.appendices = [*equation, *(part for part in own if part.appendix)]
             self.methods = self._part("methods", "Methods")
             self.provenance = self._part("provenance", "Provenance", "", True)

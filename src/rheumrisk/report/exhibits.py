@@ -20,6 +20,7 @@ class Cell:
     text: str
     values: list[tuple[str, float]]
     bold: bool
+    span: int
 
 
 @dataclass(frozen=True)
@@ -91,6 +92,7 @@ def _read_row(row: HtmlElement) -> Row:
             words(cell),
             [(each.get("title"), float(each.get("value"))) for each in cell.iter("data")],
             bold or cell.find("strong") is not None,
+            int(cell.get("colspan", 1)),
         )
         for cell in row
     ]

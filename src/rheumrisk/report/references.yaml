@@ -42,5 +42,4 @@ vehtari2021: "Vehtari A, Gelman A, Simpson D, Carpenter B, Bürkner PC. Rank-nor
 vehtari2024: "Vehtari A, Simpson D, Gelman A, Yao Y, Gabry J. Pareto smoothed importance sampling. J Mach Learn Res 2024;25(72):1–58."
 vickers2006: "Vickers AJ, Elkin EB. Decision curve analysis: a novel method for evaluating prediction models. Med Decis Making 2006;26:565–574."
 vonelm2007: "von Elm E, Altman DG, Egger M, Pocock SJ, Gøtzsche PC, Vandenbroucke JP. The Strengthening the Reporting of Observational Studies in Epidemiology (STROBE) statement: guidelines for reporting observational studies. Lancet 2007;370:1453–1457."
-white2009: "White IR, Royston P. Imputing missing covariate values for the Cox model. Stat Med 2009;28:1982–1998."
 zou2005: "Zou H, Hastie T. Regularization and variable selection via the elastic net. J R Stat Soc Series B 2005;67:301–320."

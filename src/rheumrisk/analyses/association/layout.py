@@ -7,7 +7,18 @@ import pandas as pd
 
 from rheumrisk.analyses.association.table_1 import OVERALL
 from rheumrisk.analyses.association.view import CHECKS, ExposureView, effect_text
-from rheumrisk.presentation.formats import DASH, count, number, p_value, percent, span, within
+from rheumrisk.presentation.formats import (
+    DASH,
+    count,
+    count_and_share,
+    mean_and_sd,
+    number,
+    p_value,
+    percent,
+    summary,
+    within,
+)
+from rheumrisk.presentation.printed import named
 from rheumrisk.presentation.theme import with_unit
 
 TESTS = ("overall", "nonlinearity")
@@ -30,7 +41,7 @@ class Layout:
             return text
         if row.note not in self.notes:
             self.notes.append(row.note)
-        return f"{text} [{self.letter(self.notes.index(row.note))}]"
+        return text + f" [{self.letter(self.notes.index(row.note))}]"
 
     @staticmethod
     def letter(index: int) -> str:
@@ -38,7 +49,7 @@ class Layout:
 
 
 def people_text(row: pd.Series) -> str:
-    cases = f"{count(row.cases)} / " if pd.notna(row.cases) else ""
+    cases = named(count(row.cases), "cases") + " / " if pd.notna(row.cases) else ""
     return cases + count(row.n)
 
 
@@ -58,7 +69,7 @@ def table_1(view: ExposureView, by: str) -> Layout:
         f"{names.get(str(name), str(name).capitalize())}, n = {count(size)}"
         for name, size in sizes.items()
     ]
-    layout = Layout(["", *columns, "Missing", "SMD", "p"])
+    layout = Layout(["Characteristic", *columns, "Missing", "SMD", "p"])
     for _, rows in table.groupby("variable", sort=False):
         first = rows.iloc[0]
         missing, test = count(first.missing), layout.noted(p_value(first.p), first)
@@ -88,18 +99,18 @@ def _summary(row: pd.Series, digits: int) -> str:
     if pd.isna(row["median" if row.skewed else "mean"]):
         return DASH
     if row.skewed:
-        return f"{number(row['median'], digits)} ({span(row.p25, row.p75, digits)})"
+        return within(row["median"], row.p25, row.p75, digits)
     if row.kind == "number":
-        return f"{number(row['mean'], digits)} ({number(row.sd, digits)})"
+        return mean_and_sd(row["mean"], row.sd, digits)
     if row.get("rounded"):
-        return f"about {percent(row['mean'], 0)}"
-    return f"{count(row.n)} ({percent(row['mean'])})"
+        return summary(row)
+    return count_and_share(row.n, row["mean"])
 
 
 def effects(view: ExposureView) -> Layout:
     sets, groups = view.table("models").adjustment, view.table("groups").set_index("group")
     by_set = [view.table(adjustment=name) for name in sets]
-    headings = [text for name in sets for text in (str(name), "p")]
+    headings = [text for name in sets for text in (str(name), f"{name}, p")]
     layout = Layout([view.axis_label, people_heading(view), *headings])
     for position, (_, first) in enumerate(by_set[0].iterrows()):
         is_group = pd.notna(first.reference)
@@ -148,7 +159,9 @@ def level_label(view: ExposureView, label: str, row: pd.Series) -> str:
 
 def subgroups(view: ExposureView) -> Layout:
     estimate = view.measure.capitalize()
-    layout = Layout(["Subgroup", people_heading(view), estimate, "p for interaction", "Corrected"])
+    layout = Layout(
+        ["Subgroup", people_heading(view), estimate, "p for interaction", "Corrected p"]
+    )
     for _, rows in view.table("subgroups").groupby("variable", sort=False):
         test = view.interaction(rows)
         p = layout.noted(p_value(test.p), test)

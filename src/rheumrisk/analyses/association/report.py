@@ -12,5 +12,6 @@ def template_values(study: Study, results: ReportData) -> dict[str, object]:
         "association_layout": layout,
         "disagreements": disagreements,
         "effect_text": effect_text,
+        "states_no_cause": True,
         "significance": SIGNIFICANCE,
     }

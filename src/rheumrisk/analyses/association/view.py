@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from rheumrisk.presentation.formats import DASH, number, within
+from rheumrisk.presentation.formats import DASH, amount, number, within
 from rheumrisk.presentation.results import ReportData
 from rheumrisk.presentation.theme import with_unit
 
@@ -35,7 +35,9 @@ def effect_text(row: Any) -> str:
         return DASH
     width = row["high"] - row["low"]
     digits = int(np.clip(np.ceil(-np.log10(width)) + 1, 2, 8)) if width > 0 else 2
-    return within(row["estimate"], row["low"], row["high"], 0 if width > 100 else digits)
+    return within(
+        row["estimate"], row["low"], row["high"], 0 if width > 100 else digits, fitted=True
+    )
 
 
 @dataclass(frozen=True)
@@ -118,7 +120,7 @@ class ExposureView:
         unit = self.model.unit if pd.notna(self.model.unit) else "unit"
         sd = f" ({self.amount(self.model.sd)})" if pd.notna(self.model.sd) else ""
         labels = {
-            "per_unit": f"Per 1 {unit}",
+            "per_unit": f"Per {amount(1, unit)}",
             "per_sd": f"Per SD{sd}",
             "trend": "Trend across groups",
             "overall": "Spline, overall" if self.is_number else "All levels",

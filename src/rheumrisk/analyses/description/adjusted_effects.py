@@ -19,6 +19,7 @@ from rheumrisk.inference.pooling import PooledFit
 from rheumrisk.inference.proportional_hazards import period_label, periods_of, time_trends
 from rheumrisk.inference.sample import AnalysisSample
 from rheumrisk.outcomes.time_to_event import TimeToEvent
+from rheumrisk.presentation.formats import levels_compared
 from rheumrisk.variables import Description, FollowUpDescription
 
 NOT_ESTIMABLE = (
@@ -171,10 +172,4 @@ def step_in_words(step: float, column: Column) -> str:
 
 
 def comparison_in_words(step: float, column: Column) -> str:
-    variable = column.variable
-    if column.level is not None:
-        return f"vs {next(iter(variable.levels.values()))}"
-    if column.binary:
-        yes, no = variable.options.get(1, "yes"), variable.options.get(0, "no")
-        return f"vs {no}" if yes == column.label else f"{yes} vs {no}"
-    return f"per {step_in_words(step, column)}"
+    return levels_compared(column) if column.binary else f"per {step_in_words(step, column)}"

@@ -4,7 +4,7 @@ from typing import Any
 
 import pandas as pd
 
-from rheumrisk.presentation.formats import count, share, summary
+from rheumrisk.presentation.formats import count_and_share, share, summary
 from rheumrisk.presentation.results import ReportData
 from rheumrisk.variables import Description
 
@@ -33,4 +33,4 @@ def table_1_cell(row: Any) -> str:
     known = row["n"] - row["missing"]
     if row["kind"] == "number" or row.get("rounded") or pd.isna(known * row["mean"]):
         return summary(row)
-    return count(round(known * row["mean"])) + " (" + summary(row) + ")"
+    return count_and_share(round(known * row["mean"]), row["mean"])

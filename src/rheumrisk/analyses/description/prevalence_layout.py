@@ -35,4 +35,4 @@ def prevalence_blocks(table: pd.DataFrame) -> list[Block]:
 
 def with_mark(row: Any) -> str:
     """A prevalence and its interval, marked if it falls short of NCHS's standard."""
-    return f"{share(row, 'prevalence')} {MARKS.get(row['reliability'], '')}".strip()
+    return share(row, "prevalence") + f" {MARKS.get(row['reliability'], '')}".rstrip()

@@ -1,6 +1,7 @@
 """What the templates need to know about the priors."""
 
 from rheumrisk.features.encoding import first_order_columns
+from rheumrisk.presentation.formats import levels_compared
 from rheumrisk.presentation.results import ReportData
 from rheumrisk.study import Study
 from rheumrisk.tables.table import plain
@@ -12,9 +13,5 @@ def template_values(study: Study, results: ReportData) -> dict[str, object]:
     columns = first_order_columns(results.description.predictors)
     return {
         "published_priors": {each.name: given.get(plain(each.name)) for each in columns},
-        "prior_references": {
-            column.name: next(iter(column.variable.levels.values()), "")
-            or column.variable.options.get(0, "no")
-            for column in columns
-        },
+        "prior_levels": {each.name: levels_compared(each) for each in columns if each.binary},
     }

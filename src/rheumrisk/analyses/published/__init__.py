@@ -38,7 +38,10 @@ def validation_tables(study: Study) -> dict[str, str]:
 def sections(study: Study) -> list[Section]:
     files = validation_tables(study) | (UPDATES if study.recalibrate else {})
     title = "Published models" if len(study.section("published")) > 1 else "Published model"
-    return [Section("published", title, files, ["published_calibration", "published_decisions"])]
+    updated = model_names(study.section("published")) if study.recalibrate else []
+    models = {f"recalibrated_{n}": f"published/{name}/model.json" for n, name in enumerate(updated)}
+    figures = ["published_calibration", "published_decisions"]
+    return [Section("published", title, files, figures, models=models)]
 
 
 def check(study: Study) -> None:

@@ -79,7 +79,7 @@ function makeSortable(table, rows) {
 // Numbers stay on one line and to the right. A column of phrases may wrap, and reads from the left.
 function wrapWords(table, rows) {
   [...table.tHead.rows[0].cells].forEach((heading, column) => {
-    const cells = rows.map(row => row.cells[column]).filter(Boolean);
+    const cells = rows.map(row => row.cells[column]).filter(cell => cell?.colSpan === 1);
     const isPhrase = cell => textOf(cell).length > LONG_NAME && /\p{L}{3}/u.test(textOf(cell));
     if (column > 0 && cells.some(cell => isPhrase(cell) || cell.matches(".text")) && !cells.some(cell => "value" in cell.dataset)) {
       for (const cell of [heading, ...cells]) cell.classList.add("text");

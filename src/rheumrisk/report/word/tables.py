@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass
+from itertools import takewhile
 from unicodedata import east_asian_width
 from xml.sax.saxutils import escape
 
@@ -32,7 +33,7 @@ class Columns:
         least = [_longest_word(heading) for heading in table.headings]
         wanted = list(least)
         for row in table.rows:
-            for column, cell in enumerate([] if row.is_heading else row.cells):
+            for column, cell in enumerate(takewhile(lambda cell: cell.span == 1, row.cells)):
                 # A sentence with a word on each line could not be read.
                 fair = min(_length(cell.text), LONGEST_LINE) / 4
                 least[column] = max(least[column], _longest_word(cell.text), fair)
@@ -88,14 +89,12 @@ def table_xml(table: Table, points: float) -> str:
 
 
 def _row(row: Row, twips: list[int], size: float, keep: bool) -> str:
-    if row.is_heading:
-        across = f'<w:gridSpan w:val="{len(twips)}"/>'
-        cells = _cell(row.cells[0].text, sum(twips), size, True, True, across)
-    else:
-        cells = "".join(
-            _cell(cell.text, width, size, cell.bold, keep)
-            for cell, width in zip(row.cells, twips, strict=False)
-        )
+    cells, column = "", 0
+    for cell in row.cells:
+        covered = twips[column : column + cell.span]
+        across = f'<w:gridSpan w:val="{len(covered)}"/>' * (len(covered) > 1)
+        cells += _cell(cell.text, sum(covered), size, cell.bold, keep or row.is_heading, across)
+        column += cell.span
     return f"<w:tr><w:trPr><w:cantSplit/></w:trPr>{cells}</w:tr>"
 
 
