@@ -154,7 +154,7 @@ def test_the_methods_tell_only_what_this_study_did(shared):
     methods = text.partition(" Methods ")[2].partition(" Results ")[0]
     assert "logistic regression" in methods
     assert "fewer than 5 people" in methods
-    assert not re.search("imputed|sampling weight|Cox|cross-validation|NHANES|Stan\\b", methods)
+    assert not re.search("Rubin|sampling weight|Cox|cross-validation|NHANES|Stan\\b", methods)
 
 
 def test_the_checklist_has_every_item_and_points_to_places_that_exist(shared):

@@ -25,10 +25,12 @@ WORTH_LOADING = {
     4: [
         "snakemake.cli",
         "pyarrow.dataset",
-        "scipy.special",
+        "scipy.stats",
         "rheumrisk.config",
         "rheumrisk.pipeline.steps",
         "rheumrisk.presentation.theme",
+        "matplotlib.backends.backend_agg",
+        "matplotlib.backends.backend_pdf",
         "matplotlib.backends.backend_svg",
         __name__,
     ],

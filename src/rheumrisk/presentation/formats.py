@@ -92,6 +92,12 @@ def p_value(value: Any) -> str:
     return Printed(Number(text, float(value), float(f"{value:.2g}")))
 
 
+def stated_p(value: Any) -> str:
+    """For a sentence: "p = 0.049", "p < 0.001"."""
+    text = str(p_value(value))
+    return f"p {text[0]} {text[1:]}" if text[0] in "<>" else f"p = {text}"
+
+
 def exact_p(value: Any) -> str:
     """For many tests, where 0.0009 and 1e-12 are different findings."""
     if pd.isna(value) or value >= SMALLEST_P:

@@ -22,7 +22,7 @@ from rheumrisk.variables import Variable
 
 FILTERS = [
     "number", "count", "percent", "interval", "summary", "p_value", "exact_p", "share", "within",
-    "coefficient", "listed", "amount",
+    "coefficient", "listed", "amount", "stated_p",
 ]  # fmt: skip
 
 
