@@ -63,8 +63,9 @@ def test_the_effect_allele_is_known_by_other_programs_headers(scored, header):
         "SNP A1 A2 freq b se\nrs1 A G 0.25 0.5 1",
         "  CHR   SNP   BP  A1\tA2  EAF   BETA \n    1   rs1\t100   A   G 0.25    0.5 ",
         "SNP\tA1\tA2\tEAF\tBETA\nrs1 A\t\tG 0.25\t0.5",
+        "SNP\tA1\tA2\tEAF\tBETA\rrs1\tA\tG\t0.25\t0.5\r",
     ],
-    ids=["METAL", "SAIGE", "FinnGen", "PLINK 2", "GEMMA", "GCTA", "aligned", "mixed"],
+    ids=["METAL", "SAIGE", "FinnGen", "PLINK 2", "GEMMA", "GCTA", "aligned", "mixed", "old Mac"],
 )
 def test_the_results_of_gwas_programs_are_read(scored, weights):
     found = scored(vcf(SNP.replace("0/1", "./.")), weights)

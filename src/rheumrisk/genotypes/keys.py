@@ -8,7 +8,7 @@ import pandas as pd
 from rheumrisk.arrays import Booleans, Integers
 
 AUTOSOMES = [str(number) for number in range(1, 23)]
-CHROMOSOME_NUMBERS = {name: n for n, name in enumerate(["0", *AUTOSOMES, "X", "Y", "MT"])} | {"": 0}
+CHROMOSOME_NUMBERS = {name: n for n, name in enumerate(["", *AUTOSOMES, "X", "Y", "MT"])}
 _POSITIONS = 2**32
 # Such as rs1;rs2. An HLA diplotype may have a semicolon too, but with a space.
 _ID_LIST = "[^ ]*;[^ ]*|RS[0-9]+(?:,RS[0-9]+)+"

@@ -34,7 +34,7 @@ def read_oxford_people(path: Path) -> pd.DataFrame:
     if len(lines) < 2 or lines[1].as_py().split()[0] != "0":
         raise StudyError(f"{path.name} needs a header, and under it a row of types such as 0 0 0.")
     names = lines[0].as_py().upper().split()
-    family, own = names[:2] if "ID_2" in names else (None, names[0])
+    family, own = names[:2] if "ID_2" in names else ("", names[0])
     columns = _split_columns(
         path, lines[2:], names, [n for n in (family, own, "SEX") if n in names]
     )

@@ -1,6 +1,7 @@
 """Tables as genetics programs write them: of any length and extension, and with any white space."""
 
 import io
+import re
 from collections.abc import Iterator, Sequence
 from itertools import chain
 from pathlib import Path
@@ -41,7 +42,7 @@ def table_parts(path: Path, wanted: Sequence[str], whole: bool = False) -> Itera
     parts = text_parts(path)
     first = next(parts, "")
     if whole or len(first) < PART_CHARACTERS:
-        first, parts = read_text(path).replace("\r\n", "\n"), iter(())
+        first, parts = re.sub("\r\n?", "\n", read_text(path)), iter(())
     top = first[:TOP_CHARACTERS].split("\n")[:HEADER_ROWS]
     position, is_spaced = _find_header(top, wanted)
     heading = "".join(f"{line}\n" for line in top[: position + 1])

@@ -49,7 +49,8 @@ class WeightStore:
     @cached_property
     def wanted(self) -> tuple[Integers, Integers]:
         """The keys of every ID, and of every place, sorted."""
-        names, places = np.zeros((2, 0), np.int64)
+        names: Integers = np.zeros(0, np.int64)
+        places = names
         for score in self.scores:
             keys = [self.keys(part)[1:] for part in score.parts]
             names = sorted_distinct(np.concatenate([names, *(each[0] for each in keys)]))

@@ -104,7 +104,8 @@ def weight_parts(source: str, matching: Matching, column: str | None = None) -> 
     build = (about.get("HmPOS_build") or about.get("genome_build", "")).replace("NR", "")
     given = {} if "pgs_id" in about else matching.headers
     wanted = [*(each for names in HEADERS.values() for each in names), *given.values()]
-    scale, seen, any_weight, any_placed = None, np.zeros(0, np.int64), False, False
+    scale, any_weight, any_placed = None, False, False
+    seen: Integers = np.zeros(0, np.int64)
     for table in table_parts(path, [*wanted, column or "id"]):
         columns = find_columns(table, given)
         found = _read_variants(table, columns)
