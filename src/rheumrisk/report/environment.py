@@ -16,7 +16,7 @@ from rheumrisk.presentation.results import SAMPLE_LABELS, ReportData
 from rheumrisk.report.calculator import calculator_values
 from rheumrisk.report.contents import model_names
 from rheumrisk.report.equation import equation_of
-from rheumrisk.report.provenance import shareable_settings, software_versions
+from rheumrisk.report.provenance import shareable_settings, shareable_study_file, software_versions
 from rheumrisk.study import Study
 from rheumrisk.variables import Variable
 
@@ -56,9 +56,13 @@ def template_environment() -> jinja2.Environment:
         ),
         autoescape=True,
         undefined=jinja2.StrictUndefined,
+        # Compiling the templates takes longer than rendering them.
+        optimized=False,
+        bytecode_cache=jinja2.FileSystemBytecodeCache(),
     )
     environment.filters |= {name: getattr(formats, name) for name in FILTERS}
     environment.filters["records"] = lambda table: table.to_dict("records")
+    environment.filters["shareable_study_file"] = shareable_study_file
     environment.tests["blank"] = pd.isna
     environment.globals |= {each.__name__: each for each in (cite, answers, author, follows)}
     return environment

@@ -101,6 +101,21 @@ def _rescaled(basis: Basis, rescaling: Rescaling) -> str:
 
 
 def _definition(basis: Basis, index: int, column: Column) -> str:
+    """What a column is, and how its variable is worked out."""
+    variable, parts = column.variable, [_coding(basis, index, column)]
+    if variable.formula and variable.formula != variable.label:
+        parts.append(f"It is from the formula {variable.formula}")
+    if variable.cuts:
+        parts.append("The groups are cut at " + "; ".join(map(coefficient, variable.cuts)))
+    labels = {each.name: each.label for each in basis.variables}
+    parts += [
+        f"It is 0 unless {labels.get(name, name)} is {value}"
+        for name, value in variable.only_for.items()
+    ]
+    return ". ".join(parts)
+
+
+def _coding(basis: Basis, index: int, column: Column) -> str:
     variable = column.variable
     if column.level is not None:
         reference = next(iter(variable.levels.values()))

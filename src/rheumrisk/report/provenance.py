@@ -4,6 +4,7 @@ import platform
 import re
 from contextlib import suppress
 from importlib import metadata
+from itertools import takewhile
 from pathlib import PurePath
 from typing import Any
 
@@ -31,9 +32,20 @@ def software_versions() -> dict[str, str]:
 
 def shareable_settings(study: Study) -> str:
     """The study as YAML, with no password, and with only the last part of an absolute path."""
-    settings = _without_folders(study.model_dump(mode="json", exclude_none=True))
+    return _as_yaml(study.model_dump(mode="json", exclude_none=True))
+
+
+def shareable_study_file(text: str) -> str:
+    """The same for a study file's text. Its opening comments are kept."""
+    comments = takewhile(lambda line: line.startswith("#"), text.splitlines(keepends=True))
+    return "".join(comments) + _as_yaml(yaml.safe_load(text))
+
+
+def _as_yaml(settings: Any) -> str:
     return without_password(
-        yaml.safe_dump(settings, sort_keys=False, default_flow_style=None, allow_unicode=True)
+        yaml.safe_dump(
+            _without_folders(settings), sort_keys=False, default_flow_style=None, allow_unicode=True
+        )
     )
 
 
