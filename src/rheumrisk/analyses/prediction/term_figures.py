@@ -67,7 +67,8 @@ def term_interactions(results: ReportData) -> Figure:
                 _draw_curve(axes, line, colour, str(words), band=len(lines) < 4)
             else:
                 _draw_levels(axes, line, colour, str(words), (number + 0.5) / len(lines) - 0.5)
-        axes.set_xlabel(fill(theme.with_unit(own.label.iloc[0], own.unit.iloc[0]), 38), size=7)
+        axes.set_title(fill(own.label.iloc[0], 38), size=7)
+        axes.set_xlabel(own.unit.fillna("").iloc[0], size=7)
         axes.legend(fontsize=6, handlelength=1, loc="best").set_in_layout(False)
     _ratio_axes(figure, panels, results)
     return figure
