@@ -208,9 +208,7 @@ def with_curves(linear: Basis, train: pd.DataFrame, robust: bool = False) -> Bas
         numbers |= {e.column: numbers[e.column].clip(e.low, e.high) for e in rescalings}
         linear = linear.model_copy(update={"rescalings": rescalings})
     quantiles = WIDE_QUANTILES if robust else KNOT_QUANTILES
-    knots = [
-        (i, found) for i, values in numbers.items() if (found := choose_knots(values, quantiles))
-    ]
+    knots = [(i, own) for i, values in numbers.items() if (own := choose_knots(values, quantiles))]
     return with_splines(linear, knots, train)
 
 

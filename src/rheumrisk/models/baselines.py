@@ -97,7 +97,7 @@ def _fit_penalised(
     for _ in range(MOST_BASELINES):
         before = np.append(0, found[1:]).astype(np.float32)
         offset = np.log(_exposure(y, log_odds(x, before))).astype(np.float32)
-        found = fit("poisson", y.happened, before, offset)
+        found = fit("poisson", y.happened.astype(float), before, offset)
         if np.abs(found - before)[1:].max() < SETTLED:
             break
     return found

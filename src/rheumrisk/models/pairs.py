@@ -50,8 +50,7 @@ def with_pairs(splines: Basis, train: pd.DataFrame) -> Basis:
     for kind in np.unique(bends > 0):
         log_weights[(bends > 0) == kind] = _mixture(factors[(bends > 0) == kind])
     shrinkage = _shrinkage(scores[:, None], variances[:, None], prior_variances, log_weights)
-    gains = (shrinkage * scores) ** 2 / variances / 2
-    best = np.argsort(-gains, kind="stable")[: min(MOST_CANDIDATES, (gains > LEAST_GAIN / 4).sum())]
+    best = _largest((shrinkage * scores) ** 2 / variances / 2, LEAST_GAIN / 4, MOST_CANDIDATES)
     if not len(best):
         return additive
 
@@ -63,9 +62,13 @@ def with_pairs(splines: Basis, train: pd.DataFrame) -> Basis:
     sds, gains = _weighed_together(
         gradient[size:], information, prior_variances[best], log_weights[best]
     )
-    kept = np.argsort(-gains, kind="stable")[: min(MOST_PAIRS, (gains > LEAST_GAIN).sum())]
+    kept = _largest(gains, LEAST_GAIN, MOST_PAIRS)
     pairs = [(int(first[best[k]]), int(second[best[k]]), float(f"{sds[k]:.2g}")) for k in kept]
     return additive.model_copy(update={"pairs": sorted(pairs)})
+
+
+def _largest(gains: Floats, least: float, most: int) -> Integers:
+    return np.argsort(-gains, kind="stable")[: min(most, int((gains > least).sum()))]
 
 
 def _products(basis: Basis, coefficients: Floats) -> tuple[Integers, Integers, Integers, Floats]:

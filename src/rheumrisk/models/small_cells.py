@@ -97,7 +97,8 @@ def _with_shareable_curves(
     names, rescalings, knots = [column.variable.name for column in basis.columns], {}, []
     for each in (each for each in basis.rescalings if each.column in moved):
         values = rows[names[each.column]]
-        ends = np.clip([each.low, each.high, each.origin], *sorted(inner_range(values, smallest)))
+        least, most = sorted(inner_range(values, smallest))
+        ends = np.clip([each.low, each.high, each.origin], least, most)
         low, high, origin = (shared_value(float(end), values, smallest) for end in ends)
         if low < high:
             rounded = {"column": moved[each.column], "low": low, "high": high, "origin": origin}

@@ -2,6 +2,7 @@
 
 from math import ceil
 from textwrap import fill
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -89,7 +90,7 @@ def _draw_levels(axes: Axes, rows: pd.DataFrame, colour: str, label: str, dodge:
     places = np.arange(len(rows))
     axes.vlines(places + dodge / 2, rows.ratio_low, rows.ratio_high, colors=colour, linewidth=1)
     axes.scatter(places + dodge / 2, rows.ratio, s=10, c=colour, label=label)
-    turned = {"rotation": 30, "ha": "right"} if len(rows) > 3 else {}
+    turned: dict[str, Any] = {"rotation": 30, "ha": "right"} if len(rows) > 3 else {}
     axes.set_xticks(places, [str(each)[:20] for each in rows.level], size=6, **turned)
 
 

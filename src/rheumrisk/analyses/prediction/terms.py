@@ -106,7 +106,8 @@ class _Profiles:
 
     def along(self, variable: Variable, others: Mapping[str, Any] = {}) -> pd.DataFrame:
         if variable.kind == "number":
-            values: Any = np.linspace(*self._quantiles(variable, [0.01, 0.99]), POINTS)
+            low, high = self._quantiles(variable, [0.01, 0.99])
+            values: Any = np.linspace(low, high, POINTS)
             shown = {"value": values, "unit": variable.unit}
         else:
             values, shown = list(_levels(variable)), {"level": list(_levels(variable).values())}
