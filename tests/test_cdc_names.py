@@ -113,8 +113,9 @@ def test_units_that_differ_are_refused_but_not_their_spellings(folder):
             ferritin = variable([1, 9], [((1, 9), RANGE)], f"Ferritin ({unit})")
             write_with_page(folder, f"FERTIN_{letter}", LBXFER=ferritin)
 
-    write("&micro;g/l")
-    assert read(folder, "LBXFER", "IJ")[0].LBXFER.count() == 400
+    for same in ("&micro;g/l", "ng/mL"):
+        write(same)
+        assert read(folder, "LBXFER", "IJ")[0].LBXFER.count() == 400
     write("mg/dL")
     with pytest.raises(StudyError, match="mg/dL in 2015-2016, ug/L in 2017-2018"):
         read(folder, "LBXFER", "IJ")

@@ -31,6 +31,14 @@ _SAME_UNIT = {
     "**": "",
     "^": "",
 }
+_EQUAL_UNITS = {
+    "iu/l": "u/l",
+    "ug/ml": "mg/l",
+    "ng/ml": "ug/l",
+    "pg/ml": "ng/l",
+    "um/l": "umol/l",
+    "nmol/ml": "umol/l",
+}
 
 
 @dataclass
@@ -68,7 +76,7 @@ def comparable_unit(unit: str) -> str:
     unit = unit.lower()
     for spelling, usual in _SAME_UNIT.items():
         unit = unit.replace(spelling, usual)
-    return unit.removesuffix("s")
+    return _EQUAL_UNITS.get(unit, unit.removesuffix("s"))
 
 
 def meanings_of(entry: Entry) -> Meanings:
