@@ -111,7 +111,7 @@ def null(scans):
     random = np.random.default_rng(16)
     shuffles = np.array([random.permutation(cohort.case.to_numpy(float)) for _ in range(scans)])
     rows = []
-    for candidates in plan_scan(study).jobs.values():
+    for candidates in plan_scan(study, study.scan.variables).jobs.values():
         for sample in survey_samples(*files, ready, candidates, SOURCE).of(candidates):
             if not (cases := sample.complete_cases(False, sample.ready.adjust)):
                 continue

@@ -76,13 +76,16 @@ def scanned(settings):
     shared = {"eligible": made["eligible"], "about": made["description"]}
     shared |= {"settings": shared_settings(study), "adjust": adjusters_of(study)}
     if nhanes := study.data.nhanes:
-        plan = plan_scan(study)
+        plan = plan_scan(study, study.scan.variables)
         shared |= {name: made[name] for name in ("survey", "catalogue")}
         jobs = plan.jobs.values()
         scans = [
             steps.scan_survey_table(**shared, candidates=j, folder=nhanes.source) for j in jobs
         ]
-        shared |= {"jobs": plan.jobs, "folders": dict.fromkeys(plan.jobs, nhanes.source)}
+        shared |= {
+            "listed": study.scan.variables,
+            "folders": dict.fromkeys(plan.jobs, nhanes.source),
+        }
         left_out, vibrate = plan.left_out, steps.vibrate_survey_test
     else:
         shared["data"] = study.data

@@ -101,6 +101,7 @@ def test_the_log_says_what_became_of_every_column(tmp_path):
         "WTSAF2YR": (random.uniform(1, 9, 600), "not an exposure"),
         "rescaled": (people.w / people.w.mean(), "not an exposure"),
         "lead_comment": (random.integers(0, 2, 600), "not an exposure"),
+        "swab": (random.choice(["negative", "Inadequate"], 600, p=[0.7, 0.3]), "too sparse"),
         "empty": (np.nan, "too sparse"),
         "constant": (3, "too sparse"),
         "rare": (np.arange(600) < 8, "too sparse"),

@@ -101,7 +101,7 @@ def test_rules_keep_those_whom_every_cycle_covers():
 
 def test_the_shipped_plan_accounts_for_every_laboratory_variable_of_its_cycles():
     study = parse_study(read_settings(ROOT / "config/scan.yaml"))
-    plan, tables = plan_scan(study), index().tables
+    plan, tables = plan_scan(study, study.scan.variables), index().tables
     candidates = {(each.name, each.table): each for job in plan.jobs.values() for each in job}
     planned = {name for name, _ in candidates} | {each.variable for each in plan.left_out}
     for name, files in index().files.items():

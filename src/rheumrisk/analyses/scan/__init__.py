@@ -29,7 +29,7 @@ def _check(study: Study) -> None:
             "Remove it here."
         )
     if study.data and study.data.nhanes:
-        plan_scan(study)
+        plan_scan(study, scan.variables)
     elif EVERY_COLUMN in scan.variables and len(scan.variables) > 1:
         others = [name for name in scan.variables if name != EVERY_COLUMN]
         check_names("scan.variables, beside `all`", others, list(study.derived) or [EVERY_COLUMN])

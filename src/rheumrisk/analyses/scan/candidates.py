@@ -1,7 +1,7 @@
 """Which of NHANES's variables a scan reads, from which files. It needs only the index."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 
@@ -64,10 +64,10 @@ class ScanPlan:
         return {file: self.first_years[file] for file in self.files(table)}
 
 
-def plan_scan(study: Study) -> ScanPlan:
+def plan_scan(study: Study, listed: Sequence[str]) -> ScanPlan:
     planner = _Planner(study, nhanes_of(study), study.catalogue)
     found = {}
-    for entry in study.section("scan").variables:
+    for entry in listed:
         for each in planner.named_by(entry):
             found[each.name if isinstance(each, Candidate) else each.variable, each.table] = each
     jobs: dict[str, list[Candidate]] = {}

@@ -4,6 +4,7 @@ The transform is chosen without the outcome.
 """
 
 import math
+import re
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -21,6 +22,8 @@ from rheumrisk.outcomes.interface import Outcome
 FEWEST_IN_ALL, FEWEST_EXPECTED_ON_A_SIDE = 20, 5
 MOST_UNDETECTED = 0.5
 MOST_SKEWNESS = 1.0
+# Such a level says that the test failed. It keeps its own coefficient, but is no exposure.
+_NO_RESULT = r"inadequate|indeterminate|inconclusive|equivocal|not.evaluated"
 
 
 @dataclass(frozen=True)
@@ -141,8 +144,7 @@ def exposures_of(scanned: Scanned, cases: CompleteCases) -> list[Exposure]:
     if values.min() == values.max():
         raise LeftOutError(Status.SPARSE, "It is the same for everyone in the cohort.")
     if scanned.variable.kind != "number":
-        levels = np.unique(values).astype(int).tolist()
-        return [Exposure(scanned, level) for level in levels if level != scanned.reference]
+        return _level_exposures(scanned, values)
     logged, shift = False, 0.0
     if values.min() >= 0 and (skewness := _skewness(values)) > MOST_SKEWNESS:
         shift = 0.0 if values.min() > 0 else _shift_for_zeros(values)
@@ -150,6 +152,16 @@ def exposures_of(scanned: Scanned, cases: CompleteCases) -> list[Exposure]:
             values = logs
     sd = weighted_sd(values, cases.weight[known])
     return [Exposure(scanned, None, logged, shift * logged, *centre_and_scale(values), sd)]
+
+
+def _level_exposures(scanned: Scanned, values: Floats) -> list[Exposure]:
+    levels = [
+        level for level in np.unique(values).astype(int).tolist() if level != scanned.reference
+    ]
+    exposures = [Exposure(scanned, level) for level in levels]
+    if results := [e for e in exposures if not re.match(_NO_RESULT, e.described["term"].lower())]:
+        return results
+    raise LeftOutError(Status.SPARSE, "Everyone in the cohort who has a result has the same one.")
 
 
 def _skewness(values: Floats) -> float:

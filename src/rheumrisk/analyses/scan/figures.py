@@ -79,6 +79,7 @@ def _name_the_top(axes: Axes, top: pd.DataFrame) -> None:
             size=6.5,
             va="center",
             arrowprops=line,
+            bbox={"facecolor": "white", "linewidth": 0, "pad": 1},
         )
 
 

@@ -7,7 +7,7 @@ from pathlib import Path
 import pandas as pd
 
 from rheumrisk.analyses.scan import results, vibration
-from rheumrisk.analyses.scan.candidates import Candidate, LogEntry
+from rheumrisk.analyses.scan.candidates import Candidate, LogEntry, plan_scan
 from rheumrisk.analyses.scan.downloads import downloads_in
 from rheumrisk.analyses.scan.ready_study import ReadyStudy, Settings
 from rheumrisk.analyses.scan.samples import Row, ScanSample
@@ -126,13 +126,14 @@ def vibrate_survey_test(
     settings: Settings,
     adjust: list[str],
     among: list[str],
-    jobs: dict[str, list[Candidate]],
+    listed: list[str],
     folders: dict[str, str],
     rank: int,
 ) -> Vibrated:
     for test in _ranked(scan, rank):
         ready, folder = ReadyStudy.on_complete_cases(settings, adjust), folders[test["table"]]
-        own = [each for each in jobs[test["table"]] if each.name == test["variable"]]
+        job = plan_scan(ready.study, listed).jobs[test["table"]]
+        own = [each for each in job if each.name == test["variable"]]
         samples = survey_samples(survey, catalogue, eligible, about, ready, own, folder)
         return _vibrated(next(samples.of(own)), test, among)
     return Vibrated()

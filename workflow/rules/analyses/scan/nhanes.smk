@@ -1,7 +1,7 @@
 from rheumrisk.analyses.scan.candidates import plan_scan
 from rheumrisk.analyses.scan.downloads import downloads_in
 
-SCAN = plan_scan(study)
+SCAN = plan_scan(study, study.scan.variables)
 CANDIDATES = {table: [each.model_dump() for each in job] for table, job in SCAN.jobs.items()}
 LEFT_OUT = [each.model_dump(mode="json") for each in SCAN.left_out]
 SCANNED, DOWNLOADED = at("scan/tests/{table}.json"), at("data/scan/{table}")
@@ -72,7 +72,7 @@ rule vibrate:
         **SCANNED_STUDY,
         step="analyses.scan.steps:vibrate_survey_test",
         among=study.scan.varied,
-        jobs=CANDIDATES,
+        listed=study.scan.variables,
         folders={table: scanned_folder(table) for table in SCAN.jobs},
     script:
         RUN_STEP
