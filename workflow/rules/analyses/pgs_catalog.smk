@@ -1,13 +1,4 @@
-from rheumrisk.analyses.scores.settings import pgs_ids
-
-
-def downloaded_scores(section, sources):
-    return [at(f"{section}/downloads/{each}.txt.gz") for each in pgs_ids(sources)]
-
-
-def matching_of(section, *keys):
-    """Some of a section's settings for finding and matching weights."""
-    return study.section(section).model_dump(include=set(keys))
+include: "scores_common.smk"
 
 
 # Local, because a cluster's nodes may have no network.

@@ -6,25 +6,9 @@ SAMPLE_FILES = {name: user_files(*sample.paths) for name, sample in scoring.samp
 SOURCES = {
     name: find_sources(study.locate(sample.genotypes)) for name, sample in scoring.samples.items()
 }
-SOURCE_SUMS = {"matches": "scores/sums/{}-{}.arrow", "totals": "scores/sums/{}-{}.npy"}
 
 
 include: "pgs_catalog.smk"
-
-
-def source_sums(sample, number):
-    return {name: at(path.format(sample, number)) for name, path in SOURCE_SUMS.items()}
-
-
-def source_files(wildcards):
-    """One source's files, and those of the first, whose people are the sample's."""
-    sources = SOURCES[wildcards.sample]
-    own = [sources[0].path, sources[int(wildcards.number) - 1].path]
-    written = {path for path in own if path.startswith(str(study.examples))}
-    named = [
-        path for path in (*own, scoring.samples[wildcards.sample].fasta) if path not in written
-    ]
-    return list(dict.fromkeys([*written, *user_files(*named)]))
 
 
 SAMPLE_SUMS = {
