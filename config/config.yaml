@@ -11,7 +11,7 @@ outcome: rheumatoid_arthritis
 controls: no_arthritis # as in the paper; leave it out for everyone who is not a case
 predictors: [age, bmi, phq, sleep, ipr, systolic, male, ethnicity, diabetes, gout, smoking]
 terms: {order: 3}
-models: [famd_ga, first_order, spline, lasso, elastic_net, random_forest, boosting]
+models: [famd_ga, first_order, spline, spline_pairs, lasso, elastic_net, random_forest, boosting]
 search:
   fitness: mode # or stan, which takes hours
   population: 500

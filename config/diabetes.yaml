@@ -23,4 +23,4 @@ data:
 outcome: any_diabetes
 predictors: [age, bmi, waist, ipr, male, ethnicity, family_diabetes, hypertension, vigorous_sport]
 terms: {order: 2}
-models: [first_order, spline, lasso, boosting]
+models: [first_order, spline, spline_pairs, lasso, boosting]

@@ -19,4 +19,4 @@ include:
 outcome: kidney
 predictors: [age, ethnicity, diabetes, hypertension, systolic, waist_to_height, log_nlr]
 terms: {order: 2}
-models: [first_order, spline, lasso]
+models: [first_order, spline, spline_pairs, lasso]
