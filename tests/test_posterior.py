@@ -163,7 +163,7 @@ def test_stans_density_and_gradient_are_those_in_double_precision(kind):
         y = Cox(time, case * 1, (kind != "cox") * np.floor(time * random.random(len(x))))
     rows = 1.0 if weight is None else weight
     mode, log_posterior = fit_mode(x, y, prior, rows), log_posterior_of(x, y, prior, weight)
-    bends = find_bends(log_posterior, mode)
+    bends = find_bends(x, log_posterior, mode)
     assert list(bends.columns) == [3, 4, 5]
 
     def plain(z):
@@ -205,7 +205,7 @@ def test_a_level_with_no_case_needs_no_second_attempt_and_has_its_exact_posterio
 def test_the_bends_slope_is_the_jacobian():
     x, y = with_rare_levels(1500)
     problem = with_intercept(x), Bernoulli(y), centred_prior(5)
-    bends = find_bends(log_posterior_of(*problem), fit_mode(*problem))
+    bends = find_bends(problem[0], log_posterior_of(*problem), fit_mode(*problem))
     z = np.random.default_rng(0).normal(0, 2.5, (200, 6))
     slopes = (bends.apply(z + 1e-6)[0] - bends.apply(z - 1e-6)[0]) / 2e-6
     assert np.ptp(bends.apply(z)[1] - np.log(slopes).sum(axis=1)) < 1e-4

@@ -11,7 +11,7 @@ from dataclasses import dataclass, field
 import numpy as np
 from scipy.special import ndtr
 
-from rheumrisk.arrays import Floats, Integers
+from rheumrisk.arrays import Floats, Integers, row_blocks
 from rheumrisk.estimation.newton import Mode
 from rheumrisk.models.log_posterior import LogDensity
 
@@ -58,7 +58,7 @@ class Bends:
 NO_BENDS = Bends()
 
 
-def find_bends(log_posterior: LogDensity, mode: Mode) -> Bends:
+def find_bends(design_matrix: Floats, log_posterior: LogDensity, mode: Mode) -> Bends:
     """From the density along each whitened direction through the mode."""
     centre, directions = mode.coefficients, mode.root.T
     peak = log_posterior(centre[None])
@@ -66,19 +66,33 @@ def find_bends(log_posterior: LogDensity, mode: Mode) -> Bends:
     def fall(steps: Floats) -> Floats:
         return peak - log_posterior(centre + steps)
 
-    falls = np.array([fall(side * _PROBE * directions) for side in (-1, 1)])
+    own = _with_rows_of_their_own(design_matrix, mode.root)
+    falls = np.array([fall(side * _PROBE * directions[own]) for side in (-1, 1)])
     ratios = np.sqrt(2 * falls.clip(min=0)) / _PROBE
-    columns = np.flatnonzero(((ratios > _SKEWED) | (ratios < 1 / _SKEWED)).any(axis=0))
+    columns = own[((ratios > _SKEWED) | (ratios < 1 / _SKEWED)).any(axis=0)]
     quantiles = np.empty((len(columns), len(NORMAL_SCORES)))
     for row, direction in enumerate(directions[columns]):
         sides = []
         for side in (-1, 1):
-            inside = (fall(np.outer(side * _DISTANCES, direction)) < _DEEPEST).sum()
+            inside = int((fall(np.outer(side * _DISTANCES, direction)) < _DEEPEST).sum())
             end = side * _DISTANCES[min(inside, len(_DISTANCES) - 1)]
             sides.append(np.linspace(0, end, _POINTS_A_SIDE + 1))
         points = np.append(sides[0][:0:-1], sides[1])
         quantiles[row] = _quantiles(points, -fall(np.outer(points, direction)))
     return Bends(columns, quantiles)
+
+
+def _with_rows_of_their_own(design_matrix: Floats, root: Floats) -> Integers:
+    """The directions, past the intercept's, that hold most of some row's posterior variance.
+
+    Only then does a wall stay where it is as the other coordinates move. With more columns than
+    the data can fix, every wall is shared, and a bend would make the posterior harder to sample.
+    """
+    found = np.zeros(len(root) - 1, dtype=bool)
+    for block in row_blocks(design_matrix):
+        variances = (block @ root[:, 1:]) ** 2
+        found |= (2 * variances > variances.sum(axis=1, keepdims=True)).any(axis=0)
+    return np.flatnonzero(found) + 1
 
 
 def _quantiles(points: Floats, log_density: Floats) -> Floats:

@@ -98,7 +98,7 @@ class _Problem:
 
     @cached_property
     def bends(self) -> Bends:
-        return find_bends(self.log_posterior, self.mode)
+        return find_bends(self.design_matrix, self.log_posterior, self.mode)
 
     @property
     def row_weights(self) -> Floats | float:
