@@ -37,6 +37,23 @@ def test_the_report_opens_offline_and_says_that_it_is_simulated(folder):
     assert all("SIMULATED DATA" in path.read_text() for path in figures)
 
 
+def test_every_term_and_test_of_interaction_is_in_the_page_and_the_workbook(folder):
+    out = folder / "results/demo"
+    sheets = pd.read_excel(out / "tables.xlsx", sheet_name=None, header=None)
+    with opened(out / "report.html") as page:
+        for name, caption in ("interactions", "Every test of"), ("reconstruction", "Every term"):
+            labels = table(out / f"tables/{name}.tsv").label
+            exhibit = page.locator("figure", has_text=caption)
+            assert exhibit.locator("td:first-child").all_text_contents() == labels.tolist()
+            assert set(labels) <= set(sheets[exhibit.get_attribute("data-label")][0])
+            page.evaluate("id => location.hash = id", exhibit.get_attribute("id"))
+            exhibit.get_by_role("searchbox").fill(labels.iloc[-1])
+            assert labels.iloc[-1] in exhibit.locator("td:first-child:visible").all_inner_texts()
+    assert (out / "report.html").stat().st_size < 5e6
+    assert len(list(out.glob("figures/*.pdf"))) == len(list(out.glob("figures/*.png")))
+    assert {"TRIPOD+AI", "STROBE"} <= set(sheets)
+
+
 def test_the_selected_model_finds_the_planted_signal(folder):
     rows = table(folder / "results/demo/tables/performance.tsv").set_index(["model", "sample"])
     assert rows.auc_low["famd_ga", "test"] > 0.75
