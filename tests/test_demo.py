@@ -32,7 +32,7 @@ def test_the_report_opens_offline_and_says_that_it_is_simulated(folder):
         assert not re.search(r"\b(nan|None|inf)\b", page.text_content("main"))
         widths = page.eval_on_selector_all("img", "images => images.map(each => each.naturalWidth)")
     figures = list(folder.glob("results/demo/figures/*.svg"))
-    assert len(widths) == len(figures) >= 9
+    assert len(figures) >= len(widths) >= 15
     assert min(widths) > 100
     assert all("SIMULATED DATA" in path.read_text() for path in figures)
 

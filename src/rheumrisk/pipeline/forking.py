@@ -41,6 +41,7 @@ WORTH_LOADING = {
         "rheumrisk.search.mode_fitness",
         "rheumrisk.evaluation.roc",
     ],
+    80: ["rheumrisk.pipeline.preloaded_survey"],
 }
 
 _FORKS = multiprocessing.get_context("forkserver")

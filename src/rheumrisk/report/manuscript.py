@@ -1,5 +1,7 @@
 """The manuscript's outline: the document's parts in a paper's order, around the author's gaps."""
 
+from collections.abc import Iterator
+from copy import deepcopy
 from itertools import groupby
 
 from lxml.html import HtmlElement
@@ -18,14 +20,14 @@ def draft_manuscript(document: Document) -> HtmlElement:
         element.drop_tree()
     for heading in manuscript.xpath(".//*[@id='methods']//h3"):
         heading.tag = "h2"
-    supplement = manuscript.get_element_by_id("supplement")
-    for element in manuscript.xpath(".//*[@id='results']//*[self::details or self::figure]"):
-        if element.xpath("ancestor::details"):
-            continue
-        if element.tag == "details":
-            _move([element], supplement)
-        elif element.get("data-place") == "supplement":
-            _move([element, *footnotes_of(element)], supplement)
+    for section in manuscript.find_class("results"):
+        if moved := list(_supplementary(section)):
+            supplement = manuscript.get_element_by_id("supplement")
+            supplement.append(deepcopy(section.find("h2")))
+            for element in moved:
+                element.drop_tree()
+                element.tail = None
+                supplement.append(element)
     return manuscript
 
 
@@ -47,8 +49,10 @@ def cited(labels: list[str]) -> str:
     return "; ".join(parts)
 
 
-def _move(elements: list[HtmlElement], place: HtmlElement) -> None:
-    for element in elements:
-        element.drop_tree()
-        element.tail = None
-        place.append(element)
+def _supplementary(section: HtmlElement) -> Iterator[HtmlElement]:
+    """Whatever is folded, and each long table with its footnotes."""
+    for element in section.xpath(".//*[self::details or self::figure][not(ancestor::details)]"):
+        if element.tag == "details":
+            yield element
+        elif element.get("data-place") == "supplement":
+            yield from (element, *footnotes_of(element))
