@@ -1,6 +1,6 @@
 """A fitness for any likelihood that touches no row: a quadratic stands in for the log likelihood."""
 
-from dataclasses import dataclass, fields
+from dataclasses import dataclass
 from typing import ClassVar, Self
 
 import numpy as np
@@ -30,7 +30,8 @@ class QuadraticFitness:
 
     @classmethod
     def from_arrays(cls, arrays: dict[str, np.ndarray]) -> Self:
-        return cls(**{each.name: arrays[each.name][()] for each in fields(cls)})
+        others = (arrays[name] for name in ("pull", "information", "precision", "group"))
+        return cls(float(arrays["level"]), *others)
 
     @property
     def columns(self) -> int:

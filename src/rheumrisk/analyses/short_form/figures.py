@@ -81,8 +81,10 @@ def _draw_accuracy(axes: Axes, tables: FormTables, horizon: float | None, popula
         axes.plot(x, rows.auc, color=colour, marker=marker, label=label)
         axes.vlines(x, rows.auc_low, rows.auc_high, colors=colour, linewidth=0.8)
         if version == "model":
-            for size, *point in zip(forms["size"], x, rows.auc_high, strict=True):
-                axes.annotate(size, point, (0, 2), textcoords="offset points", ha="center", size=7)
+            for size, at, top in zip(forms["size"], x, rows.auc_high, strict=True):
+                axes.annotate(
+                    size, (at, top), (0, 2), textcoords="offset points", ha="center", size=7
+                )
     axes.margins(y=0.12)
     axes.set(xlabel="Questions", ylabel="AUC", xlim=(0, 1.08 * forms.questions.max() + 0.3))
     axes.xaxis.set_major_locator(MaxNLocator(integer=True))

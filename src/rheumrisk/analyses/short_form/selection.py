@@ -50,7 +50,8 @@ class Candidates:
 
     @classmethod
     def of(cls, train: pd.DataFrame, variables: Sequence[Variable], prior_scale: float) -> Self:
-        blocks, prior_sds = [np.ones((len(train), 1))], [centred_prior(0).sd]
+        blocks: list[Floats] = [np.ones((len(train), 1))]
+        prior_sds = [centred_prior(0).sd]
         for variable in variables:
             basis = with_curves(terms_basis(train, [variable]), train, robust=True)
             blocks.append(basis.transform(train))
