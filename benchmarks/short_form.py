@@ -7,7 +7,7 @@ form's own model, which compares the choices alone. A cohort's folder may be giv
 import sys
 import time
 from collections import Counter
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
 
 import abess
@@ -72,15 +72,22 @@ def forward(candidates, *_):
     return [candidates.names[each] for each in chosen[1:]]
 
 
-def splicing(candidates, *_):
-    """abess, with a group for each predictor's spline columns."""
+def splicing(candidates, about, *_, curves):
+    """abess, with a group of columns for each predictor: a number's spline, or only its line."""
     group = candidates.group[1:]
-    model = abess.LogisticRegression(support_size=[SIZE], group=group)
-    model.fit(candidates.design_matrix[:, 1:], candidates.outcome.y)
-    return [candidates.names[each] for each in np.unique(group[model.coef_ != 0])]
+    is_number = np.array([each.kind == "number" for each in about.predictors])[group]
+    kept = curves | ~is_number | (np.diff(group, prepend=-1) > 0)
+    model = abess.LogisticRegression(support_size=[SIZE], group=group[kept])
+    model.fit(candidates.design_matrix[:, 1:][:, kept], candidates.outcome.y)
+    return [candidates.names[each] for each in np.unique(group[kept][model.coef_ != 0])]
 
 
-SELECTORS = {"short form": genetic, "forward selection": forward, "abess": splicing}
+SELECTORS = {
+    "short form": genetic,
+    "forward selection": forward,
+    "abess on splines": partial(splicing, curves=True),
+    "abess on lines": partial(splicing, curves=False),
+}
 
 
 def held_out_log_odds(train, held, about, study, partition, seconds):
