@@ -49,8 +49,11 @@ def column_cells(table: Table, name: str, data: Data) -> Cells:
 
 
 def column_variable(table: Table, name: str, data: Data) -> Variable:
+    return variable_in(column_cells(table, name, data), name, data)
+
+
+def variable_in(cells: Cells, name: str, data: Data) -> Variable:
     notes = column_notes(data, name)
-    cells = column_cells(table, name, data)
     variable = infer_variable(cells, name, notes, notes.kind, notes.reference, data.smallest_cell)
     if variable.kind == "factor" and not notes.kind and (note := amounts_note(cells)):
         log.warning("'%s' is taken as %d categories. %s", name, len(variable.levels), note)

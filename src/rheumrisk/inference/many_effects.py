@@ -163,7 +163,7 @@ class ManyEffects:
                 continue
             value, variance = modes.coefficients[model, -1], variances[model, -1]
             linear, size = linears[model] + value * own, int(sizes[model])
-            people = np.count_nonzero(weight > 0)
+            people = int(np.count_nonzero(weight > 0))
             # These people's weights need not average 1, as those of a plain fit do.
             spare = (people - size) * weight.sum() / people
             dispersion = self.outcome.with_dispersion(linear, weight, spare).dispersion

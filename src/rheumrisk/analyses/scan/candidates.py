@@ -65,7 +65,7 @@ class ScanPlan:
 
 
 def plan_scan(study: Study, listed: Sequence[str]) -> ScanPlan:
-    planner = _Planner(study, nhanes_of(study), study.catalogue)
+    planner = _Planner(study, nhanes_of(study), SurveyPlan(**dict(study.catalogue)))
     found = {}
     for entry in listed:
         for each in planner.named_by(entry):

@@ -63,12 +63,9 @@ def _name_the_top(axes: Axes, top: pd.DataFrame) -> None:
         return
     ticks = [each for each in axes.get_xticks() if axes.get_xlim()[0] <= each <= axes.get_xlim()[1]]
     axes.set_xticks(ticks)
-    left, right = axes.xaxis.get_transform().transform(np.array(axes.get_xlim()))
-    axes.set_xlim(
-        axes.xaxis.get_transform()
-        .inverted()
-        .transform(np.array([left, right + 0.6 * (right - left)]))
-    )
+    scale = axes.xaxis.get_transform()
+    left, right = scale.transform(np.array(axes.get_xlim()))
+    axes.set_xlim(*scale.inverted().transform(np.array([left, right + 0.6 * (right - left)])))
     line = {"arrowstyle": "-", "color": theme.LIGHT, "linewidth": 0.6, "relpos": (0, 0.5)}
     for place, each in enumerate(top.itertuples()):
         axes.annotate(

@@ -101,11 +101,11 @@ class ReadyStudy:
         if "columns" in data:
             # A study refuses notes on a column that it does not use.
             used = {*study.source_variables, *raw_inputs(study.derived, study.derived)}
-            used |= {data.get("weight"), *study.follow_up_names}
+            used |= {data.get("weight", ""), *study.follow_up_names}
             data["columns"] = {name: each for name, each in data["columns"].items() if name in used}
         named = {exposure, *self.adjust}
         others = [name for name in self.settings.get("also_read", []) if name not in named]
-        sets = {"crude": []} | ({"adjusted": list(self.adjust)} if self.adjust else {})
+        sets: Settings = {"crude": []} | ({"adjusted": list(self.adjust)} if self.adjust else {})
         association = {"exposure": exposure, "adjust": sets}
         settings = self._with(data=data, also_read=others).settings
         return settings | {"models": [], "association": association}

@@ -35,8 +35,8 @@ def tests(table: pd.DataFrame, cells: SmallCells) -> pd.DataFrame:
 
 def of_shown_tests(table: pd.DataFrame, cells: SmallCells, shown: str) -> pd.DataFrame:
     keys = [key for key in KEYS if key in table]
-    kept = cells.read(shown).query("fewest >= @cells.smallest")[keys].drop_duplicates()
-    return table.merge(kept)
+    kept = cells.read(shown).query("fewest >= @cells.smallest")
+    return table[table.set_index(keys).index.isin(kept.set_index(keys).index)]
 
 
 RULES = {

@@ -96,7 +96,9 @@ def collect_scan(scans: list[TableScan], left_out: list[LogEntry]) -> dict[str, 
     tests = [test for each in scans for test in each.tests]
     log = [*(entry for each in scans for entry in each.log), *left_out]
     if not tests:
-        commonest = Counter(each.status for each in log if each.status != Status.NO_EXPOSURE)
+        commonest = Counter[Status](
+            each.status for each in log if each.status != Status.NO_EXPOSURE
+        )
         example = max(log, key=lambda each: commonest[each.status])
         raise StudyError(
             f"scan: none of the {len(log):,} variables could be tested. For example, "

@@ -156,7 +156,7 @@ class SurveySamples:
         changes = {
             "Bridged": about.bridged,
             "Its method changed": about.instrument_changes,
-            "The external method differs": about.external_instrument_changes,
+            "The external cycles' method differs": about.external_instrument_changes,
         }
         notes = [f"{words}: {each[name]}." for words, each in changes.items() if name in each]
         return Scanned(
@@ -165,7 +165,7 @@ class SurveySamples:
             variable,
             values,
             sample.ready.defining(reading.definition),
-            _reference(variable, values[~sample.people.external]),
+            _reference(variable, values[in_cohort(sample.people) & ~sample.people.external]),
             undetected,
             facts,
             [*reading.notes, *notes],

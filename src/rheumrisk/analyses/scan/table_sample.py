@@ -1,6 +1,6 @@
 """The columns of a user's table as variables to test, each read as a study that named it would."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
@@ -14,7 +14,7 @@ from rheumrisk.analyses.scan.settings import EVERY_COLUMN
 from rheumrisk.analyses.scan.statuses import LeftOutError, Status, why_no_exposure
 from rheumrisk.arrays import Floats, Integers
 from rheumrisk.cohort.settings import Data
-from rheumrisk.cohort.table_columns import column_cells, column_notes, column_variable, row_ids
+from rheumrisk.cohort.table_columns import column_cells, column_notes, row_ids, variable_in
 from rheumrisk.errors import StudyError
 from rheumrisk.inference.blocks import as_numbers
 from rheumrisk.study import Study
@@ -107,12 +107,13 @@ class TableReader:
             cells = column_cells(main, name, self.data)
             if not (by_name or name in self.data.columns):
                 _require_a_measurement(cells)
-            variable = column_variable(main, name, self.data)
+            variable = variable_in(cells, name, self.data)
             values = np.full(len(self.people), np.nan)
-            self._read_into(values, 0, variable)
+            values[self._places[0]] = self._numbers(cells, variable)
             try:
-                for external in range(1, len(self.tables)):
-                    self._read_into(values, external, variable)
+                for table in self.tables[1:]:
+                    external = Cells(table, table.header(name), variable.missing)
+                    values[self._places[1]] = self._numbers(external, variable)
             except StudyError:
                 notes.append(
                     "The external table lacks it, or has values that the study's own lacks."
@@ -121,13 +122,11 @@ class TableReader:
             notes.append(EXTREME_VALUE)
         return Scanned(name, main.name, variable, values, self.ready, notes=notes)
 
-    def _read_into(self, values: Floats, number: int, variable: Variable) -> None:
-        table = self.tables[number]
-        cells = Cells(table, table.header(variable.header), variable.missing)
-        column = parse_column(
-            cells, variable, bool(column_notes(self.data, variable.header).limits)
-        )
-        values[self._places[number]] = as_numbers(column, variable)
+    def _numbers(self, cells: Cells, variable: Variable) -> Floats:
+        has_limits = bool(column_notes(self.data, variable.header).limits)
+        if list(cells.missing) != variable.missing:
+            cells = replace(cells, missing=variable.missing)
+        return as_numbers(parse_column(cells, variable, has_limits), variable)
 
     @cached_property
     def _places(self) -> list[Integers]:

@@ -1,5 +1,6 @@
 """A finished scan, as the report and the figures speak of it."""
 
+import math
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -61,6 +62,14 @@ class ScanView:
     @property
     def is_ratio(self) -> bool:
         return self.measure != "difference"
+
+    @cached_property
+    def digits(self) -> int:
+        """Decimal places that show a typical interval's width, in whatever unit the outcome has."""
+        if self.is_ratio or self.tests.empty:
+            return 2
+        width = (self.tests.high - self.tests.low).median()
+        return max(0, 1 - math.floor(math.log10(width)))
 
     @property
     def has_external(self) -> bool:
