@@ -206,11 +206,16 @@ def test_the_report_shows_no_small_group(tmp_path):
 
 @pytest.mark.slow
 def test_the_workflow_writes_a_report_and_studies_that_run(tmp_path):
-    scan = {"variables": ["planted", "noise"], "adjust": []}
+    scan = {
+        "variables": ["planted", "noise"],
+        "adjust": [],
+        "vibration": {"among": "age", "top": 1},
+    }
     settings = table_study(tmp_path, panel(500), scan, results="out")
     (tmp_path / "study.yaml").write_text(yaml.safe_dump(settings))
     rheumrisk(tmp_path, "run", "study.yaml")
     assert "1 of 2 scanned variables" in (tmp_path / "out/report.html").read_text()
+    assert table(tmp_path / "out/tables/scan_vibration.tsv").significance_survives.item()
     rheumrisk(tmp_path, "run", "out/scan/studies/planted.yaml", "association")
     theirs = table(tmp_path / "results/ill-planted/tables/association.tsv").set_index("term")
     ours = table(tmp_path / "out/tables/scan.tsv").set_index("variable")

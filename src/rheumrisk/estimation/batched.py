@@ -32,7 +32,8 @@ class Batch:
     """Each model has the rows of `shared` that it has `kept`, and its row of `own` and of `weight`.
 
     `shared` has a row for each column of the regression. A model leaves a person out by a weight of
-    zero. Every coefficient has a normal prior about zero, with this `precision`.
+    zero. `own` and `weight` may have one row for all. Every coefficient has a normal prior about zero,
+    with this `precision`.
     """
 
     shared: Floats
@@ -88,7 +89,7 @@ class Batch:
     ) -> tuple[Floats, Floats]:
         """The log likelihood's gradient in each of these models, and minus its Hessian."""
         count, width = len(models), len(self.shared)
-        chosen = slice(None) if count == len(self.own) else models
+        chosen = slice(None) if len(self.own) in (1, count) else models
         slopes, own_slope = at[:, :-1].astype(kind), at[:, -1:].astype(kind)
         first, second = np.triu_indices(width)
         starts = np.flatnonzero(first == second)
@@ -109,9 +110,11 @@ class Batch:
                 pairs = products[:, : x.shape[1]]
                 for column, place in enumerate(starts):
                     np.multiply(x[column], x[column:], out=pairs[place : place + width - column])
-                weight *= information
+                weight = np.broadcast_to(weight * information, linear.shape).astype(
+                    kind, copy=False
+                )
                 by_pair += weight @ pairs.T
-                weight *= own
+                weight = weight * own
                 own_row[:, :-1] += weight @ x.T
                 own_row[:, -1] += np.vecdot(weight, own)
         hessian = np.empty((count, width + 1, width + 1))

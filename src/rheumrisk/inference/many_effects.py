@@ -75,8 +75,7 @@ class ManyEffects:
         corrections = np.zeros(every.shape)
         for number, top in enumerate(range(0, len(kept), self.at_once)):
             used = every[top : top + self.at_once]
-            shape, guess = (len(used), len(exposure)), _restricted(full, used)
-            own, weight = np.broadcast_to(exposure, shape), np.broadcast_to(self._weight, shape)
+            own, weight, guess = exposure[None], self._weight[None], _restricted(full, used)
             earlier = corrections[(number & (number - 1)) * self.at_once :][: len(used)]
             effects, modes = self._fit(own, weight, used, guess + earlier * used)
             corrections[top : top + len(used)] = modes - guess
@@ -130,7 +129,7 @@ class ManyEffects:
         self, own: Floats, weight: Floats, used: Booleans, start: Floats
     ) -> tuple[list[Effect], Floats]:
         """The effects, and the coefficients of the models that were fitted together."""
-        found: Sequence[Effect | None] = [None] * len(own)
+        found: Sequence[Effect | None] = [None] * len(used)
         coefficients = start.copy()
         if self.outcome.rows_are_independent:
             needed = used.any(axis=0)
@@ -139,6 +138,7 @@ class ManyEffects:
             modes = batch.fit(start[:, needed])
             found = list(self._effects(batch, modes))
             coefficients[np.ix_(modes.converged, needed)] = modes.coefficients[modes.converged]
+        own, weight = _for_each(len(used), own), _for_each(len(used), weight)
         effects = [
             effect or self.plain_fit(own[m], weight[m] > 0, used[m, 1:-1], start[m, used[m]])
             for m, effect in enumerate(found)
@@ -157,7 +157,8 @@ class ManyEffects:
         sizes = 1 + np.rint(np.sum(batch.kept * (1 - _PRECISION * variances[:, :-1]), axis=1))
         linears = np.where(learnt[:, None], modes.coefficients[:, :-1], 0) @ batch.shared
         directions = inverses[:, :-1] @ batch.shared
-        for model, (own, weight) in enumerate(zip(batch.own, batch.weight, strict=True)):
+        owns, weights = _for_each(len(learnt), batch.own), _for_each(len(learnt), batch.weight)
+        for model, (own, weight) in enumerate(zip(owns, weights, strict=True)):
             if not learnt[model] or max(own.max(), -own.min()) > _EXTREME:
                 yield None
                 continue
@@ -183,6 +184,10 @@ class ManyEffects:
             independent = np.sqrt(dispersion * information @ (weight * direction) ** 2)
             is_sound = estimate.standard_error**2 > from_prior[model] * dispersion**2
             yield Effect(estimate, independent, size - 1) if is_sound else None
+
+
+def _for_each(models: int, rows: Floats) -> Floats:
+    return np.broadcast_to(rows, (models, rows.shape[1]))
 
 
 def _restricted(full: Mode, used: Booleans) -> Floats:
