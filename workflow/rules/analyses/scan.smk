@@ -36,7 +36,7 @@ rule write_scan_studies:
         ENVIRONMENT
     params:
         step="analyses.scan.steps:write_studies",
-        folder=at(scan_analysis.STUDY_FOLDER),
+        folder=lambda wildcards, output: output[0],
     script:
         RUN_STEP
 
