@@ -39,7 +39,7 @@ def test_the_report_opens_offline_and_says_that_it_is_simulated(folder):
 
 def test_every_term_and_test_of_interaction_is_in_the_page_and_the_workbook(folder):
     out = folder / "results/demo"
-    sheets = pd.read_excel(out / "tables.xlsx", sheet_name=None, header=None)
+    sheets = pd.read_excel(out / "tables.xlsx", None, header=None, engine="openpyxl")
     with opened(out / "report.html") as page:
         for name, caption in ("interactions", "Every test of"), ("reconstruction", "Every term"):
             labels = table(out / f"tables/{name}.tsv").label
