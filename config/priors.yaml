@@ -5,6 +5,7 @@ data:
   id: id
   smallest_cell: 1 # simulated people need no protecting; remove this line for real ones
   columns:
+    osteonecrosis: {label: osteonecrosis}
     dose: {label: Corticosteroids, unit: mg/day}
     tobacco: {label: Tobacco}
     alcohol: {label: Alcohol}

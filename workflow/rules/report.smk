@@ -1,9 +1,6 @@
 from rheumrisk.report.contents import OUTPUTS, drawing_jobs, figure_modules, report_files
 
-
-def figure_files(names, *formats):
-    return expand(at("figures/{name}.{format}"), name=names, format=formats)
-
+FIGURE = at("figures/{name}.{format}")
 
 for analysis, (files, modules) in drawing_jobs(study).items():
 
@@ -13,7 +10,7 @@ for analysis, (files, modules) in drawing_jobs(study).items():
         input:
             **paths(files),
         output:
-            figure_files(modules, "png", "svg", "pdf"),
+            expand(FIGURE, name=modules, format=["png", "svg", "pdf"]),
         log:
             at(f"logs/draw_{analysis}.log"),
         localrule: True
@@ -31,7 +28,7 @@ for analysis, (files, modules) in drawing_jobs(study).items():
 rule write_report:
     input:
         **paths(report_files(study)),
-        figures=figure_files(figure_modules(study), "png", "svg"),
+        figures=expand(FIGURE, name=figure_modules(study), format=["png", "svg"]),
     output:
         [at(name) for name in OUTPUTS],
     log:

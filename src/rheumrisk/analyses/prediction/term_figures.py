@@ -70,8 +70,12 @@ def term_interactions(results: ReportData) -> Figure:
                 _draw_levels(axes, line, colour, str(words), (number + 0.5) / len(lines) - 0.5)
         axes.set_title(fill(own.label.iloc[0], 38), size=7)
         axes.set_xlabel(own.unit.fillna("").iloc[0], size=7)
-        axes.legend(fontsize=6, handlelength=1, loc="best").set_in_layout(False)
+        axes.legend(fontsize=6, handlelength=1, loc="upper left").set_in_layout(False)
     _ratio_axes(figure, panels, results)
+    for axes, (_, own) in zip(panels, terms, strict=True):
+        # Room for the legend above the lines, each of its rows taking about a twelfth of the panel.
+        (low, high), legend = axes.get_ylim(), min(own.line.nunique() / 12, 0.6)
+        axes.set_ylim(top=low * (high / low) ** (1 / (1 - legend)))
     return figure
 
 

@@ -23,8 +23,14 @@ def form_files(study: Study) -> dict[str, str]:
     }
 
 
+def _sections(study: Study) -> list[Section]:
+    files = form_files(study)
+    models = {name: path for name, path in files.items() if path.endswith("model.json")}
+    return [Section("short_form", "Short forms", TABLES | files, FIGURES, models=models)]
+
+
 ANALYSIS = Analysis(
-    lambda study: [Section("short_form", "Short forms", TABLES | form_files(study), FIGURES)],
+    _sections,
     ShortForm,
     check=check,
     outcome_types=("binary", "time_to_event"),

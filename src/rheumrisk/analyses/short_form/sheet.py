@@ -36,7 +36,12 @@ def write_sheet(
     about = results.description
     known = {each.name: each for each in (*with_inputs(model.basis.variables), *model.screening)}
     environment = jinja2.Environment(
-        loader=jinja2.PackageLoader(__package__, "."),
+        loader=jinja2.ChoiceLoader(
+            [
+                jinja2.PackageLoader(__package__, "."),
+                jinja2.PackageLoader("rheumrisk", "report/templates"),
+            ]
+        ),
         autoescape=True,
         undefined=jinja2.StrictUndefined,
     )

@@ -48,7 +48,7 @@ function drawCurve(riskBy) {
   const rows = [...new Set([...times, ...followUp.horizons])].filter(hasRiskBy).sort((a, b) => a - b).map((time) => {
     const { risk, low, high } = riskBy(time), row = document.createElement("tr");
     Object.assign(row.dataset, { time, risk, low, high });
-    row.append(...[duration(time), shown(risk), banded ? `${shown(low)} to ${shown(high)}` : "None"].map((text) => element("td", text)));
+    row.append(...[duration(time), shown(risk), banded ? `${shown(low)} to ${shown(high)}` : "Not known"].map((text) => element("td", text)));
     return row;
   });
   curve.querySelector(".picture").replaceChildren(picture);

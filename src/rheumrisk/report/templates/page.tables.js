@@ -1,5 +1,5 @@
 // Searching and sorting a table, and fitting it to a printed page.
-const SEARCHED_FROM = 12, SCROLLED_FROM = 40, LONG_NAME = 18;
+const SEARCHED_FROM = 12, SCROLLED_FROM = 30, LONG_NAME = 18;
 // The width of A4 inside the margins, in CSS pixels.
 const PRINTED_WIDTH = 680;
 // A table is shrunk this far for printing before its numbers may wrap.
@@ -62,10 +62,9 @@ function makeSortable(table, rows) {
   const groups = rows.map(row => isHeading(row) ? (group += 2) - 1 : group);
   headings.forEach((heading, column) => {
     if (!textOf(heading)) return;
-    const button = made("button", {type: "button", title: "Sort by this column"});
-    button.append(...heading.childNodes);
-    heading.append(button);
-    button.addEventListener("click", () => {
+    // The words stay outside the button, since a printed table does not repeat buttons on its later pages.
+    heading.append(made("button", {type: "button", ariaLabel: "Sort"}));
+    heading.addEventListener("click", () => {
       const order = {null: "ascending", ascending: "descending", descending: null}[heading.ariaSort];
       for (const each of headings) each.ariaSort = each === heading ? order : null;
       const direction = order === "ascending" ? 1 : -1;
