@@ -151,9 +151,13 @@ def with_rare_levels(rows=4500):
 
 @needs_stan
 @pytest.mark.parametrize("kind", ["logistic", "weighted", "cox", "delayed entry"])
-def test_stans_density_and_gradient_are_those_in_double_precision(kind):
+@pytest.mark.parametrize("small_blocks", [False, True])
+def test_stans_density_and_gradient_are_those_of_the_likelihood(kind, small_blocks, monkeypatch):
     from rheumrisk.models import stan, stan_worker
 
+    if small_blocks:
+        monkeypatch.setattr("rheumrisk.models.stan_data._BLOCK_VALUES", 50)
+        monkeypatch.setattr("rheumrisk.models.stan_data._FEWEST_BLOCK_VALUES", 1)
     (x, case), random = with_rare_levels(), np.random.default_rng(1)
     x, y, prior, weight = with_intercept(x), Bernoulli(case), centred_prior(5), None
     if kind == "weighted":
@@ -177,7 +181,8 @@ def test_stans_density_and_gradient_are_those_in_double_precision(kind):
     points[0, 3:] = 4.5, -4.5, 0
     expected = np.diff([plain(z) for z in points])
     in_stan = [program.log_prob(data, list(z), True) for z in points]
-    assert np.diff(in_stan) == pytest.approx(expected, abs=2e-4)
+    assert np.diff(in_stan) == pytest.approx(expected, abs=1e-6)
+    assert (data["M"] > 10) == (small_blocks and kind != "weighted")
     whitened, log_jacobian = bends.apply(points)
     at_once = log_posterior(mode.coefficients + whitened @ mode.root.T) + log_jacobian
     assert np.diff(at_once) == pytest.approx(expected, abs=1e-7)

@@ -53,7 +53,7 @@ import httpstan.cache, numpy, stan
 fits = dict()
 httpstan.cache.dump_fit, httpstan.cache.load_fit = lambda f, n: fits.update([(n, f)]), fits.__getitem__
 data = dict((name, value.tolist()) for name, value in numpy.load("data.npz").items())
-# stan.build would check the program with a call of stanc that allows no functions in C++.
+# stan.build would check the program again, with a call of stanc that can time out.
 program = "models/{stan._folder().name}", {stan.PROGRAM!r}
 model = stan.model.Model(*program, data, ("z",), ("z.1", "z.2", "z.3"), ([3],), 3)
 numpy.save("z.npy", model.sample(num_chains=1, **{settings})["z"])

@@ -55,7 +55,7 @@ class GroupedCox:
         linear = self.x @ coefficients.T
         largest = linear.max(axis=0)
         linear -= largest
-        tied, others, later = np.split(self._membership @ np.exp(linear, out=linear), 3)
+        tied, others, later = np.split(self.membership @ np.exp(linear, out=linear), 3)
         at_time = np.cumsum((tied + others - later)[::-1], axis=0)[::-1]
         at_risk = at_time[self.time_of_event] - self.gone[:, None] * tied[self.time_of_event]
         # A total is lost in rounding only beside a relative hazard that the data rule out.
@@ -63,7 +63,8 @@ class GroupedCox:
         return coefficients @ self.event_total - logs.sum(axis=0) - len(self.gone) * largest
 
     @cached_property
-    def _membership(self) -> csc_array:
+    def membership(self) -> csc_array:
+        """A row for each group, with a one for each of its people."""
         groups, people = np.append(self.leaving, self.entering), len(self.x)
         places = groups, np.tile(np.arange(people), 2)
         return csc_array((np.ones(2 * people), places), (3 * self.times + 1, people))[1:]

@@ -1,13 +1,5 @@
 // Logistic or Cox regression with independent normal priors. The sampler moves in coordinates in
 // which the posterior is close to a standard normal, so it needs few steps and no adapted metric.
-functions {
-  // These two are in single_precision.hpp, where they take a fraction of the time of Stan's own.
-  // bernoulli_logit_glm_lpmf(y | x, at_mode, u)
-  real logistic_log_likelihood(vector y, vector at_mode, matrix x_blocks, vector u);
-  // For each group from 1 to size, the total of exp(at_mode + x * u) over the rows that name it.
-  vector hazards_by_group(vector at_mode, matrix x_blocks, vector u, array[] int leaving,
-                          array[] int entering, int size);
-}
 data {
   int<lower=1> K;                    // coefficients, the intercept first
   vector[K] prior_mean;
@@ -22,25 +14,36 @@ data {
   array[B] int<lower=1, upper=K> bent;
   matrix[B, Q] quantiles;
 
-  // The linear predictor is at_mode + x * u, where x is the design matrix times root.
-  int<lower=1> N;
+  // The linear predictor is at_mode + x * u, where x is the design matrix times root. The rows come
+  // either whole, or in M blocks of R. A block stays in the processor's cache between the likelihood
+  // and its gradient, and Stan's functions for regressions do not copy it.
+  int<lower=0> N;
+  matrix[N, K] x;
   vector[N] at_mode;
-  int<lower=0, upper=1> weighted;
-  matrix[N * weighted, K] x;
-  vector<lower=0>[N * weighted] weight;  // how many people each row stands for
-  matrix[16 * K, ((1 - weighted) * N) %/% 32] x_blocks;  // without weights, x is here instead
+  int<lower=0> M;
+  int<lower=1> R;
+  array[M] matrix[R, K] block_x;
+  array[M] vector[R] block_at_mode;
 
   int<lower=0, upper=1> cox;
   vector<lower=0, upper=1>[N * (1 - cox)] y;
+  vector<lower=0>[N * (1 - cox)] weight;  // how many people each row stands for
+  array[M * (1 - cox), R] int<lower=0, upper=1> block_y;
 
-  // Cox's model has E events at T distinct times. See grouped_cox.py.
+  // Cox's model has E events at T distinct times, and three groups of rows for each time. See
+  // grouped_cox.py. A group is some blocks, or else its members from first_member on.
   int<lower=0> T;
   int<lower=0> E;
+  int<lower=0> members;
+  array[members] int<lower=1, upper=N> member;
+  array[members > 0 ? 3 * T + 1 : 0] int<lower=1> first_member;
+  array[M * cox] int<lower=1, upper=3 * T> block_group;
   vector[K * cox] event_total;
-  array[N * cox] int<lower=0, upper=3 * T> leaving;
-  array[N * cox] int<lower=0, upper=3 * T> entering;
   array[E] int<lower=1, upper=T> time_of_event;
   vector<lower=0, upper=1>[E] gone;
+}
+transformed data {
+  vector[members] ones = rep_vector(1, members);
 }
 parameters {
   vector[K] z;
@@ -66,7 +69,14 @@ model {
 
   if (cox) {
     // The partial likelihood, with Efron's rule for ties and with delayed entry.
-    vector[3 * T] totals = hazards_by_group(at_mode, x_blocks, u, leaving, entering, 3 * T);
+    vector[3 * T] totals = rep_vector(0, 3 * T);
+    if (N > 0) {
+      totals = csr_matrix_times_vector(3 * T, N, ones, member, first_member, exp(at_mode + x * u));
+    }
+    for (m in 1:M) {
+      // The log probability of no events is minus the total of the rows' relative hazards.
+      totals[block_group[m]] -= poisson_log_glm_lpmf(0 | block_x[m], block_at_mode[m], u);
+    }
     vector[T] tied = head(totals, T);
     vector[T] change = tied + segment(totals, T + 1, T) - tail(totals, T);
     vector[T] at_time = reverse(cumulative_sum(reverse(change)));
@@ -75,10 +85,12 @@ model {
       reject("A risk set was lost in rounding, beside a relative hazard that the data rule out.");
     }
     target += dot_product(event_total, u) - sum(log(at_risk));
-  } else if (weighted) {
-    // A large weight would magnify the rounding of single precision.
-    target += dot_product(weight, log_inv_logit((2 * y - 1) .* (at_mode + x * u)));
   } else {
-    target += logistic_log_likelihood(y, at_mode, x_blocks, u);
+    if (N > 0) {
+      target += dot_product(weight, log_inv_logit((2 * y - 1) .* (at_mode + x * u)));
+    }
+    for (m in 1:M) {
+      block_y[m] ~ bernoulli_logit_glm(block_x[m], block_at_mode[m], u);
+    }
   }
 }

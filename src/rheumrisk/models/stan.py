@@ -6,7 +6,6 @@ httpstan compiles the program, and PyStan reads its draws. The chains run in pro
 
 import asyncio
 import atexit
-import hashlib
 import os
 import shutil
 import subprocess
@@ -37,10 +36,7 @@ from rheumrisk.models.stan_data import stan_data
 from rheumrisk.models.stan_worker import StanWorker
 from rheumrisk.progress import Progress, log
 
-_KERNELS = Path(__file__).with_name("single_precision.hpp").read_text()
-# The cache is keyed by the program's text, which must therefore change with its C++ functions.
 PROGRAM = Path(__file__).with_name("regression.stan").read_text()
-PROGRAM += f"// {hashlib.sha256(_KERNELS.encode()).hexdigest()}\n"
 # A window of no length never ends, so that only the step size is adapted.
 _FIXED_METRIC = {"init_buffer": 0, "window": 0, "term_buffer": 0}
 EFFORTS: list[dict[str, float]] = [
@@ -231,7 +227,7 @@ def _folder() -> Path:
 
 
 def _build() -> None:
-    # httpstan's own call of stanc allows no functions in C++, and gives up after one second.
+    # httpstan's own call of stanc gives up after one second, which a busy machine can need.
     httpstan.compile.compile = _as_cpp
     # Debugging symbols would only make the compile longer.
     flags = ["-O3", "-std=c++17", "-g0", "-w"]
@@ -243,6 +239,6 @@ def _as_cpp(program_code: str, stan_model_name: str) -> tuple[str, str]:
     source = Path("regression.stan")
     source.write_text(program_code)
     stanc = httpstan.models.PACKAGE_DIR / "stanc"
-    command = [stanc, "--name", stan_model_name, "--allow-undefined", "--print-cpp", source]
+    command = [stanc, "--name", stan_model_name, "--print-cpp", source]
     done = subprocess.run(command, stdout=subprocess.PIPE, text=True, check=True)
-    return _KERNELS + done.stdout, ""
+    return done.stdout, ""
