@@ -35,7 +35,8 @@ manual: $(READY)
 	$(BIN)/sphinx-build --quiet --fail-on-warning --fresh-env --conf-dir docs . site
 
 # Over an hour. For some of them: make benchmarks ONLY="fitness peers"
-ONLY := fitness search peers ranks genetics python commands studies interactions imputation association scaling
+ONLY := fitness search peers ranks genetics python commands studies interactions imputation association \
+	cox validation posterior planted accuracy short_form scan scaling
 benchmarks: $(READY)
 	$(UV) sync --locked --all-extras --group benchmarks
 	for name in $(ONLY); do $(BIN)/python benchmarks/$$name.py || exit; done

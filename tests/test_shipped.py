@@ -31,6 +31,16 @@ def test_the_diabetes_study_needs_no_code_and_never_mentions_arthritis(tmp_path,
     assert "arthritis" not in (tmp_path / "out/report.html").read_text()
 
 
+def test_the_mortality_study_validates_five_years_and_skips_ten(tmp_path, nhanes_folder):
+    lighter = "models=[spline_pairs]", "posterior.method=laplace", "imputations=5"
+    tables = ran(tmp_path, "mortality", f"data.nhanes.source={nhanes_folder}", *lighter)
+    found = tables("performance").set_index(["sample", "horizon"])
+    # R's spline Cox model has 0.8841 on the same folds.
+    assert found.c_index_overall["cross_validation", 10] > 0.8841
+    assert found.auc["external", 5] > 0.85
+    assert "followed as far" in found.skipped["external", 10]
+
+
 def test_the_genetic_ladder_recovers_hla_by_smoking(tmp_path):
     effect = ran(tmp_path, "genetic-ladder")("ladder_effects").set_index("term").loc["smoking:hla"]
     assert 1 < effect.odds_ratio_low < 1.8 < effect.odds_ratio_high

@@ -30,11 +30,7 @@ NAMES = [
 
 @cache
 def all_analyses() -> dict[str, Analysis]:
-    return {
-        name: import_module(f"{__name__}.{name}").ANALYSIS
-        for name in NAMES
-        if find_spec(f"{__name__}.{name}")
-    }
+    return {name: import_module(f"{__name__}.{name}").ANALYSIS for name in NAMES}
 
 
 def analyses_of(study: Study) -> dict[str, Analysis]:
