@@ -223,3 +223,18 @@ def test_a_term_that_was_typed_twice_is_refused(tmp_path):
     file.write_text(file.read_text().replace('"x": 0.8', '"x": 0.8, "x": 0.1'))
     with pytest.raises(StudyError, match="the key 'x' twice"):
         load_model(file)
+
+
+def test_a_level_with_a_label_is_named_as_any_other(tmp_path):
+    stage = {"name": "stage", "kind": "factor", "levels": {"I": "Stage I", "II": "Stage II"}}
+    for term in ("stage=II", "II"):
+        equation = {"variables": [stage], "intercept": -2, "coefficients": {term: 0.7}}
+        assert risks(tmp_path, equation, {"stage": ["I", "II"]}) == pytest.approx(expit([-2, -1.3]))
+
+
+def test_a_threshold_must_say_which_of_several_times_it_is_for(tmp_path):
+    equation = BY_FIVE_YEARS | {"baseline_survival": {"1": 0.95, "5": 0.7}}
+    with pytest.raises(StudyError, match="could be for any time"):
+        load_model(write_model(tmp_path, "m", equation, threshold=0.2))
+    model = load_model(write_model(tmp_path, "m", equation | {"horizons": [5]}, threshold=0.2))
+    assert predict_table(model, pd.DataFrame({"x": [0]})).above_threshold.item()

@@ -30,8 +30,10 @@ class Terms:
         """Each part of a name is a variable, a level such as `grade=3`, or a formula."""
         labelled = [each.model_copy(update={"label": each.label or each.name}) for each in raw]
         known = with_derived(labelled, needed_for(derived, derived), derived)
-        columns = {column.name: column for column in first_order_columns(list(known.values()))}
-        plain = list(columns)
+        first_order = first_order_columns(list(known.values()))
+        plain = list(map(_written, first_order))
+        # A level with a label also goes by its bare name, as it does in a study's tables.
+        columns = {name: each for each in first_order for name in (each.name, _written(each))}
         parts = {name: _PART.findall(name) or [name] for name in names}
         variables = list(known.values())
         for part in (part for each in parts.values() for part in each if part not in columns):
@@ -68,6 +70,11 @@ class Terms:
             "centre": [0] * len(scale),
             "scale": scale,
         }
+
+
+def _written(column: Column) -> str:
+    is_bare_level = column.name == column.level
+    return f"{column.variable.name}={column.level}" if is_bare_level else column.name
 
 
 def _formula(text: str, known: Mapping[str, Variable], columns: Sequence[str]) -> Variable:

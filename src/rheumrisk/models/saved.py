@@ -87,7 +87,13 @@ class SavedModel(Record):
         if not (isinstance(fields, dict) and "equation" in fields):
             return fields
         others = {name: value for name, value in fields.items() if name != "equation"}
-        return others | Equation.model_validate(fields["equation"]).as_model_fields()
+        equation = Equation.model_validate(fields["equation"])
+        if others.get("threshold") is not None and equation.times[1:] and not equation.horizons:
+            raise ValueError(
+                "its `threshold` could be for any time of `baseline_survival`. List that time "
+                "first under the equation's `horizons`"
+            )
+        return others | equation.as_model_fields()
 
     @model_validator(mode="after")
     def _sizes_agree(self) -> Self:
