@@ -238,3 +238,27 @@ def test_a_threshold_must_say_which_of_several_times_it_is_for(tmp_path):
         load_model(write_model(tmp_path, "m", equation, threshold=0.2))
     model = load_model(write_model(tmp_path, "m", equation | {"horizons": [5]}, threshold=0.2))
     assert predict_table(model, pd.DataFrame({"x": [0]})).above_threshold.item()
+
+
+def test_another_studys_model_takes_gaps_as_its_own_study_did(tmp_path):
+    random = np.random.default_rng(0)
+    people = pd.DataFrame(random.normal(size=(600, 4)), columns=list("abcd"))
+    lacks = random.random(600) < 0.4
+    people["ill"] = np.where(random.random(600) < expit(-2 + people.a + 3 * lacks), "yes", "no")
+    data = {"table": str(write_csv(tmp_path, people.assign(b=people.b.mask(lacks))))}
+    study = {"data": data, "outcome": "ill", "predictors": list("abcd"), "missing": "impute"}
+    model = validated(study | {"models": ["first_order"]})[1]["model"]
+    (file := tmp_path / "own.json").write_text(model.model_dump_json())
+    made = validated(study | {"models": [], "published": str(file), "recalibrate": True})[1]
+    share = (people.ill == "yes").mean()
+    assert made["published"].predicted.tolist() == pytest.approx([share, share], abs=0.02)
+
+
+def test_events_after_the_last_horizon_do_not_count_towards_a_recalibration(tmp_path):
+    settings = followed_study(tmp_path, BY_FIVE_YEARS, recalibrate=True)
+    people = pd.read_csv(settings["data"]["table"])
+    settings["follow_up"]["horizons"] = [
+        people.t[people.status == "event"].nsmallest(8).max().item()
+    ]
+    with pytest.raises(StudyError, match="at least 10 events.*by the last horizon"):
+        validated(settings)

@@ -91,6 +91,11 @@ class SavedFollowUp(FollowUpDescription):
             raise ValueError("its baseline hazard must be above zero at each horizon")
         return self
 
+    @property
+    def censors_competing(self) -> bool:
+        """Whether its study named a competing event, and had too few of them to save."""
+        return bool(self.competing) and self.competing_cause is None
+
     def refusal(self, horizon: float) -> str:
         """Why there is no risk by this time, or nothing if there is one."""
         asked, last = self.duration(horizon), self.duration(self.times[-1])

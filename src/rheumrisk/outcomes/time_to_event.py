@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from rheumrisk.arrays import Booleans, Integers
-from rheumrisk.estimation.cox import CENSORED, EVENT, Cox, with_causes_swapped
+from rheumrisk.estimation.cox import CENSORED, COMPETING, EVENT, Cox, with_causes_swapped
 from rheumrisk.outcomes.interface import Outcome
 
 # No column of a user's has a colon in the cohort, so none can take these names.
@@ -39,6 +39,10 @@ class TimeToEvent(Cox, Outcome):
         if len((outcome := cls.of(people)).causes) == 1:
             return [people]
         return [people, people.assign(**{STATUS: with_causes_swapped(outcome.status)})]
+
+    @staticmethod
+    def with_competing_censored(people: pd.DataFrame) -> pd.DataFrame:
+        return people.assign(**{STATUS: people[STATUS].replace(COMPETING, CENSORED)})
 
     @property
     def strata(self) -> Integers:

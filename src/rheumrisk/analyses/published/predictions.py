@@ -18,6 +18,7 @@ from rheumrisk.evaluation.cross_validation import cross_validate
 from rheumrisk.formulas.definitions import at_key
 from rheumrisk.models.recalibration import Recalibration, recalibrate
 from rheumrisk.models.saved import SavedModel, load_model
+from rheumrisk.outcomes.time_to_event import TimeToEvent
 from rheumrisk.outcomes.types import outcome_of
 from rheumrisk.predict import predict_table
 from rheumrisk.tables.table import Table
@@ -112,14 +113,17 @@ class Applied:
         """The update on all of the study's own people, and risks from updates that did not see them."""
         own = self.scored & ~self.people.external.to_numpy()
         self._require_recalibration_possible(own)
-        final = self._update(own, self.about)
+        final = recalibrate(self.model, self.answers.values[own], self.people[own], self.about)
         # Nothing of a fold's update is saved, so it has no small cells to hide.
         exact = self.about.model_copy(update={"smallest_cell": 1})
-        positions = np.flatnonzero(self.scored)
+        positions, people = np.flatnonzero(self.scored), self.people
+        if final.model.follow_up and final.model.follow_up.censors_competing:
+            people = TimeToEvent.with_competing_censored(people)
 
         def predict_held_out(held: Booleans) -> dict[float | None, Floats]:
             rows = np.isin(np.arange(len(own)), positions[held])
-            model = (self._update(own & ~rows, exact) if own[rows].any() else final).model
+            others = self.answers.values[own & ~rows], people[own & ~rows]
+            model = (recalibrate(self.model, *others, exact) if own[rows].any() else final).model
             return {horizon: self._risks(model, rows, horizon) for horizon in self._horizons}
 
         risks = cross_validate(self.people.fold[self.scored], predict_held_out)
@@ -140,20 +144,21 @@ class Applied:
                 "a case-control sample cannot recalibrate risks unless it states the prevalence. "
                 "Give case_control.prevalence, or remove `recalibrate`."
             )
-        outcome = outcome_of(self.people[own])
+        outcome, horizons = outcome_of(self.people[own]), self.about.horizons
+        if horizons:
+            outcome = TimeToEvent.of(self.people[own]).during(0, max(horizons))
         fewest = max(FEWEST_TO_RECALIBRATE, self.about.smallest_cell)
         if outcome.effective_size < fewest:
             raise StudyError(
                 f"recalibration needs at least {fewest} {outcome.effective_units} among the people "
-                f"to whom the model gives a risk, and there are {outcome.effective_size}."
+                f"to whom the model gives a risk{', by the last horizon' if horizons else ''}, "
+                f"and there are {outcome.effective_size}."
             )
-
-    def _update(self, rows: Booleans, about: Description) -> Recalibration:
-        return recalibrate(self.model, self.answers.values[rows], self.people[rows], about)
 
     def _risks(self, model: SavedModel, rows: Booleans, horizon: float | None) -> Floats:
         values, errors = self.answers.values[rows], self.answers.errors[rows]
-        return model.risks(values, errors, horizon).risk.to_numpy()
+        # As for the study's own model, and in the recalibration, a gap was never measured.
+        return model.risks(values, errors, horizon, list(values)).risk.to_numpy()
 
     def _table(
         self, model: SavedModel, horizon: float | None, risks: Floats | float
