@@ -19,11 +19,13 @@ from rheumrisk.cli import app
 from rheumrisk.errors import StudyError
 from rheumrisk.estimation.priors import centred_prior
 from rheumrisk.features.basis import spline_basis, terms_basis
+from rheumrisk.models.held_out import linear_learner
 from rheumrisk.models.linear import fit_linear
 from rheumrisk.models.sampler import Sampler
 from rheumrisk.models.saved import SavedModel
 from rheumrisk.models.saving import fit_saved_model
 from rheumrisk.outcomes.time_to_event import STATUS, TIME
+from rheumrisk.variables import Variable
 
 NEW = pd.DataFrame({"age": [45, 60, 80], "marker": [-1, 0, 1.5], "smoker": [0, 1, 1]})
 ENDS = ["risk", "risk_low", "risk_high"]
@@ -104,16 +106,40 @@ def test_a_burst_of_early_events_is_not_spread_over_later_times():
     assert risks.mean() == pytest.approx(100 / 400, abs=5 / 400)
 
 
-def test_a_few_events_are_refused_and_a_few_competing_ones_are_not_saved(caplog):
+def test_a_few_events_are_refused_and_a_few_competing_ones_are_not_saved():
     people = cohort(300, competing=False)
     people.loc[people.index[people[TIME] < 5][:3], STATUS] = 2
-    assert fit(people, smallest_cell=5).follow_up.competing_cause is None
-    assert "Too few competing events" in caplog.text
-    assert fit(people).follow_up.competing_cause
+    named = ABOUT.follow_up.model_copy(update={"competing": "death"})
+    censoring = fit(people, smallest_cell=5, follow_up=named)
+    assert censoring.follow_up.competing_cause is None
+    assert predict_table(censoring, NEW).note.str.contains("too few competing events").all()
+    assert "competing" not in predict_table(fit(people, follow_up=named), NEW).note.sum()
     with pytest.raises(StudyError, match="Fewer than 50 people had the event by 2 years"):
         fit(people, smallest_cell=50)
     with pytest.raises(StudyError, match="Nobody had the event by 2 years"):
         fit(people[people[TIME] > 2])
+
+
+def test_competing_events_are_not_censored_where_that_would_matter():
+    # Half of the 40 have the event. With the first 4 censored, 20 of 36 would.
+    times, statuses = [0.5] * 4 + [1.0] * 20 + [6.0] * 16, [2] * 4 + [1] * 20 + [0] * 16
+    people = cohort(40, competing=False).assign(**{TIME: times, STATUS: np.int8(statuses)})
+    with pytest.raises(StudyError, match=r"multiply the risk by 1\.11"):
+        fit(people, smallest_cell=5)
+
+
+def test_a_rare_competing_event_that_nothing_predicts_takes_away_nobodys_risk():
+    noise = [Variable(name=f"z{number}", kind="number") for number in range(17)]
+    values = np.random.default_rng(1).normal(size=(17, 600))
+    censored = cohort(600, False).assign(**{e.name: x for e, x in zip(noise, values, strict=True)})
+    people = censored.copy()
+    people.loc[people.index[(people[TIME] < 5) & (people[STATUS] == 0)][:6], STATUS] = 2
+    basis, sampler = terms_basis(people, VARIABLES + noise), Sampler(method="laplace", chains=4)
+    learner = linear_learner(lambda _: basis, 2.5, HORIZONS)
+    saved = fit_saved_model("m", basis, centred_prior(20), people, ABOUT, sampler, 0)[0]
+    without = expit(learner(censored)(people))
+    for log_odds in (saved.log_odds, learner(people)):
+        assert (expit(log_odds(people)) / without).min() > 0.85
 
 
 @pytest.mark.parametrize("competing", [False, True])

@@ -64,6 +64,9 @@ def predict_table(
         above = risks.iloc[:, 0] > model.threshold
         risks["above_threshold"] = above.astype("boolean").mask(no_risk)
     note_outside_population(answers, table, model.applies_to.inclusion)
+    if model.follow_up and model.follow_up.censors_competing:
+        words = f"the model's study had too few competing events ({model.follow_up.competing})"
+        answers.note(~no_risk, f"{words} to allow for them")
     if model.applies_to.simulated:
         answers.note(pd.Series(True, usable.index), "model fitted on simulated data")
     ids = read_row_ids(table, id_column, model.id_header)

@@ -8,7 +8,7 @@ from rheumrisk.estimation.linear_predictor import with_ties
 from rheumrisk.features.basis import Basis
 from rheumrisk.models.hazards import at_horizons, with_log_odds
 from rheumrisk.models.learner import Learner, Scorer
-from rheumrisk.models.linear import fit_linear
+from rheumrisk.models.linear import fit_competing_cause, fit_linear
 from rheumrisk.outcomes.types import outcome_type
 
 
@@ -29,7 +29,11 @@ def linear_learner(
 
     def learn(train: pd.DataFrame) -> Scorer:
         basis = basis_for(train)
-        learner = at_horizons(lambda rows: fit_linear(basis, rows, prior_scale).log_odds, horizons)
+        learner = at_horizons(
+            lambda rows: fit_linear(basis, rows, prior_scale).log_odds,
+            horizons,
+            competing=lambda rows: fit_competing_cause(basis, rows).log_odds,
+        )
         return learner(train)
 
     return learn

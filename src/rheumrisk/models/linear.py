@@ -12,7 +12,7 @@ from rheumrisk.estimation.linear_predictor import (
     with_ties,
 )
 from rheumrisk.estimation.newton import Mode, fit_mode
-from rheumrisk.estimation.priors import Prior, centred_prior
+from rheumrisk.estimation.priors import WEAK_SCALE, Prior, centred_prior
 from rheumrisk.features.basis import Basis
 from rheumrisk.models.shrinkage import evidence_prior, shrunk_families
 from rheumrisk.outcomes.types import outcome_of
@@ -39,6 +39,15 @@ def fit_linear(basis: Basis, people: pd.DataFrame, prior_scale: float) -> Linear
     Missingness indicators are shrunk too. In a basis with `pairs` every term is, whatever the scale.
     """
     return fit_columns(basis, with_intercept(basis.transform(people)), people, prior_scale)
+
+
+def fit_competing_cause(basis: Basis, people: pd.DataFrame) -> LinearModel:
+    """`fit_linear` with every prior SD learnt, for people whose event is the competing one.
+
+    The columns were chosen for another event, and this one may be far rarer. Under weak priors a few
+    such events give some people a vast competing hazard, which takes away their risk.
+    """
+    return fit_linear(basis.model_copy(update={"pairs": basis.pairs or []}), people, WEAK_SCALE)
 
 
 def fit_columns(

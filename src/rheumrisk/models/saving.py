@@ -12,7 +12,7 @@ from rheumrisk.estimation.priors import WEAK_SCALE, Prior
 from rheumrisk.features.basis import Basis
 from rheumrisk.formulas.quantiles import regrouped
 from rheumrisk.models.blank_answers import with_missing_value_model
-from rheumrisk.models.linear import fit_linear
+from rheumrisk.models.linear import fit_competing_cause
 from rheumrisk.models.posterior import Diagnostics, sample_posterior
 from rheumrisk.models.sampler import Sampler
 from rheumrisk.models.saved import AppliesTo, SavedModel
@@ -61,7 +61,7 @@ def fit_saved_model(
         event, *competing = causes_to_save(rows, about.follow_up, smallest)
         fits = [sampling.fit(event, prior, seed)]
         for people in competing:
-            own_prior = fit_linear(basis, people, prior.sd[1]).prior
+            own_prior = fit_competing_cause(basis, people).prior
             fits.append(sampling.fit(people, own_prior, derive_seed(seed, "competing")))
         causes = [each.as_cause(about.horizons, smallest) for each in fits]
         fields = causes[0].model_dump(include={"mean", "covariance"})

@@ -10,11 +10,14 @@ from rheumrisk.arrays import Floats, Integers
 from rheumrisk.errors import StudyError
 from rheumrisk.estimation.cox import Cox
 from rheumrisk.estimation.incidence import time_grid
+from rheumrisk.estimation.survival_curves import IncidenceCurve
 from rheumrisk.models.saved_hazards import Baseline, Cause, SavedFollowUp
 from rheumrisk.outcomes.time_to_event import TimeToEvent
 from rheumrisk.variables import FollowUpDescription
 
 log = logging.getLogger(__name__)
+# Competing events that are too few to save count as censoring, if that adds at most this share.
+MOST_OVERSTATED = 0.02
 
 
 def causes_to_save(
@@ -34,11 +37,27 @@ def causes_to_save(
             "model.json would give away how many. Choose later follow_up.horizons, or lower "
             "data.smallest_cell if the results will not be shared."
         )
-    if competing and (events := _events_by(TimeToEvent.of(competing[0]), last)) < smallest:
-        if events:
-            log.warning("Too few competing events to be saved with the model, which censors them.")
+    if competing and _events_by(TimeToEvent.of(competing[0]), last) < smallest:
+        _require_censoring_harmless(event, follow_up, smallest)
         return [event]
     return [event, *competing]
+
+
+def _require_censoring_harmless(
+    people: pd.DataFrame, follow_up: FollowUpDescription, smallest: int
+) -> None:
+    right, censored = (
+        IncidenceCurve.of(TimeToEvent.of(each)).risk_at(follow_up.horizons)
+        for each in (people, TimeToEvent.with_competing_censored(people))
+    )
+    if (excess := (censored / right).max() - 1) > MOST_OVERSTATED:
+        raise StudyError(
+            f"Fewer than {smallest} people had a competing event by "
+            f"{follow_up.duration(max(follow_up.horizons))}, and model.json would give away how "
+            f"many. To count them as censored would multiply the risk by {1 + excess:.2f}. Add a "
+            "later horizon, or lower data.smallest_cell if the results will not be shared."
+        )
+    log.warning("Too few competing events to be saved with the model, which censors them.")
 
 
 def saved_follow_up(follow_up: FollowUpDescription, causes: Sequence[Cause]) -> SavedFollowUp:

@@ -45,10 +45,10 @@ def shrunk_families(basis: Basis) -> list[Family]:
     if basis.pairs is None:
         families.append((SEPARATE, curves))
     else:
-        lines: dict[str, list[int]] = {}
+        lines: dict[tuple[str, ...], list[int]] = {}
         columns, first = basis.columns, basis.indicator_columns.stop
-        for place, (index,) in enumerate(basis.terms):
-            lines.setdefault(columns[index].variable.name, []).append(place)
+        for place, term in enumerate(basis.terms):
+            lines.setdefault(tuple(columns[i].variable.name for i in term), []).append(place)
         families += [(LINES, list(lines.values())), (CURVES, curves)]
         families.append((PAIRS, [range(first, first + len(basis.pairs))]))
     return [(shrinkage, terms) for shrinkage, terms in families if any(terms)]
