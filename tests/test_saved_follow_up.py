@@ -106,6 +106,18 @@ def test_a_burst_of_early_events_is_not_spread_over_later_times():
     assert risks.mean() == pytest.approx(100 / 400, abs=5 / 400)
 
 
+def test_an_early_risk_follows_a_hazard_that_falls_fast():
+    people = cohort(4000, competing=False)
+    times = np.random.default_rng(0).weibull(0.3, len(people)) * 5
+    people = people.assign(**{TIME: times.clip(max=6), STATUS: np.int8(times < 6)})
+    model = fit(people, smallest_cell=5)
+    for horizon in (0.01, 0.02, 0.05, 0.2):
+        found = model.risks(people, horizon=horizon).risk.mean()
+        assert found == pytest.approx((times <= horizon).mean(), rel=0.05)
+    with pytest.raises(StudyError, match=r"none by 0\.001 years"):
+        model.risks(people, horizon=0.001)
+
+
 def test_a_few_events_are_refused_and_a_few_competing_ones_are_not_saved():
     people = cohort(300, competing=False)
     people.loc[people.index[people[TIME] < 5][:3], STATUS] = 2
@@ -171,8 +183,8 @@ def test_the_command_takes_the_first_horizon_or_any_up_to_the_last(tmp_path):
         with pytest.raises(StudyError, match=words):
             predict_table(model, NEW, horizon=horizon)
     late = equation(times=[1, 5], baseline={"hazard": [0, 0.2]}, interpolates=True)
-    with pytest.raises(StudyError, match="too few events by 1 year"):
-        predict_table(late, NEW, horizon=1)
+    with pytest.raises(StudyError, match="from 5 years on, so it has none by 2 years"):
+        predict_table(late, NEW, horizon=2)
     with pytest.raises(StudyError, match="no follow-up"):
         predict_table(model.model_copy(update={"follow_up": None}), NEW, horizon=2)
 

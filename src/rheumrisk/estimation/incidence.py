@@ -10,12 +10,15 @@ from rheumrisk.estimation.cox import Cox
 # Between the times of a grid each cause keeps its share of the hazard. Steps at every event time
 # would make the risks quadratic in the people, and a saved baseline would show when each one was.
 GRID_STEPS = 40
+# A hazard often changes fastest at the start, as after surgery, so the first step is halved so often.
+FIRST_STEP_HALVINGS = 4
 _LEAST_RISK = 1e-12
 
 
 def time_grid(horizons: Sequence[float]) -> Floats:
-    """Equal steps up to the last horizon, and the horizons themselves."""
+    """Equal steps up to the last horizon, shorter ones at the start, and the horizons themselves."""
     steps = np.linspace(0, max(horizons), GRID_STEPS + 1)[1:]
+    steps = np.append(steps, steps[0] / 2 ** np.arange(1, FIRST_STEP_HALVINGS + 1))
     apart = ~np.isclose(steps[:, None], horizons).any(axis=1)
     return np.unique(np.append(steps[apart], horizons))
 

@@ -13,7 +13,7 @@ from pydantic import model_validator
 
 from rheumrisk.arrays import Floats
 from rheumrisk.errors import StudyError
-from rheumrisk.estimation.incidence import cumulative_incidence
+from rheumrisk.estimation.incidence import cumulative_incidence, incidence_slopes
 from rheumrisk.records import Record
 from rheumrisk.variables import FollowUpDescription
 
@@ -71,8 +71,8 @@ class Cause(Record):
 class SavedFollowUp(FollowUpDescription):
     """The event's `baseline` at `times`, and any competing cause. The event's coefficients are the model's.
 
-    A model that `interpolates` gives a risk by any time up to its last, with a constant hazard
-    between its times. Any other gives one only by the times themselves.
+    A model that `interpolates` gives a risk by any time from its first hazard to its last, with a
+    constant hazard between its times. Any other gives one only by the times themselves.
     """
 
     times: list[float]
@@ -106,8 +106,11 @@ class SavedFollowUp(FollowUpDescription):
         if not self.interpolates and horizon not in self.times:
             known = " and ".join(map(self.duration, self.times))
             return f"The model has a baseline only at {known}, so it has no risk by {asked}."
-        if not self.steps_to(horizon).sum(axis=0) @ self.baseline.hazard > 0:
-            return f"The model's study had too few events by {asked}. Choose a later horizon."
+        # The file does not say where its first events lie within their step.
+        if horizon < (first := self.times[np.flatnonzero(self.baseline.hazard)[0]]):
+            return (
+                f"The model gives risks from {self.duration(first)} on, so it has none by {asked}."
+            )
         return ""
 
     def checked(self, horizon: float | None) -> float:
@@ -166,16 +169,8 @@ def cloglog_variance(causes: Sequence[Cause], steps: Floats, design_matrix: Floa
     return variances[0] + variances[1]
 
 
-def _slopes(own: Floats, other: Floats) -> tuple[Floats, Floats]:
+def _slopes(own: Floats, other: Floats) -> list[Floats]:
     """The derivatives of `cloglog_risk` in each step of a person's two cumulative hazards."""
-    # So that a step with no hazard of either kind takes the limit of one with very little.
-    step = np.maximum(own + other, 1e-300)
-    event_free = np.exp(-np.cumsum(np.pad(step[:, :-1], ((0, 0), (1, 0))), axis=1))
-    # The mean, over a step, of the chance of lasting that far into it.
-    lasting = -np.expm1(-step) / step
-    risks = np.cumsum(event_free * own * lasting, axis=1)
-    # More of either hazard leaves fewer people to have the event, in this step and in later ones.
-    either = event_free * own / step * (np.exp(-step) - lasting) - (risks[:, -1:] - risks)
-    risk = risks[:, -1:].clip(_LEAST_RISK, 1 - _LEAST_RISK)
-    stretch = -1 / ((1 - risk) * np.log1p(-risk))
-    return stretch * (either + event_free * lasting), stretch * either
+    risk, slopes = incidence_slopes([own, other])
+    risk = risk[:, None].clip(_LEAST_RISK, 1 - _LEAST_RISK)
+    return [each / -((1 - risk) * np.log1p(-risk)) for each in slopes]
