@@ -181,3 +181,12 @@ def test_the_printed_equation_gives_the_models_log_odds():
             known |= {f"s{number}_{symbol}": bend for number, bend in enumerate(bends, start=1)}
     total = sum(value_of(term.symbols) * term.coefficients[0] for term in equation.terms)
     assert total == pytest.approx(ward_model().log_odds(pd.DataFrame([person])).item(), abs=1e-4)
+
+
+def test_a_matched_variable_has_no_contribution_and_no_term_of_its_own():
+    matched = ward_model().model_copy(update={"relative_to": ["age"]})
+    assert "Age" in predicted(explain=9).iloc[0].tolist()
+    assert "Age" not in predicted(matched, explain=9).iloc[0].tolist()
+    terms = set(model_terms(matched, ward(2500), about()).term)
+    assert "age" not in terms
+    assert "crp" in terms

@@ -20,7 +20,8 @@ def contributions(
     """By label: the log odds ratio, or log hazard ratio, of each answer against the typical one.
 
     The person's other answers stay as they are, so an interaction counts for both of its predictors.
-    A blank answer has none. An indicator has one for those who are known to lack its predictors.
+    A blank answer has none, nor has a matched variable. An indicator has one for those who are known
+    to lack its predictors.
     """
     basis, mean = model.basis, np.array(model.mean[1:])
     if {variable.name for variable in basis.variables} - set(basis.fill):
@@ -32,6 +33,8 @@ def contributions(
     owner, typical = np.array([e.variable.name for e in basis.columns]), basis.typical
     own = basis.transform_encoded(x) @ mean
     labels = [variable.label or variable.name for variable in basis.variables]
+    # The matching, and not the disease, set a matched variable's coefficient.
+    blank[blank.columns.intersection(model.relative_to or [])] = True
     effects = [
         (own - basis.transform_encoded(np.where(owner == name, typical, x)) @ mean) * ~blank[name]
         for name in blank

@@ -38,7 +38,8 @@ def model_terms(model: SavedModel, people: pd.DataFrame, about: Description) -> 
     x, typical = _encoded(basis, sample), basis.typical
     owner = np.array([column.variable.name for column in basis.columns])
     parts = []
-    for variable in basis.variables:
+    # The matching, and not the disease, set a matched variable's coefficient.
+    for variable in (e for e in basis.variables if e.name not in (model.relative_to or [])):
         alone = basis.transform_encoded(np.where(owner == variable.name, x, typical)) @ mean
         parts.append(
             profiles.along(variable).assign(
