@@ -260,5 +260,5 @@ def test_events_after_the_last_horizon_do_not_count_towards_a_recalibration(tmp_
     settings["follow_up"]["horizons"] = [
         people.t[people.status == "event"].nsmallest(8).max().item()
     ]
-    with pytest.raises(StudyError, match="at least 10 events.*by the last horizon"):
+    with pytest.raises(StudyError, match=r"at least 10 events.*by the last horizon"):
         validated(settings)
