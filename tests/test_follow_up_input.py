@@ -9,6 +9,7 @@ from follow_up_study import followed_clinic, followed_selection
 from studies import intake_of, settings_for, write_csv
 
 from rheumrisk.cohort.checks import check_cohort_size
+from rheumrisk.cohort.follow_up import require_support_for_models
 from rheumrisk.config import parse_study
 from rheumrisk.errors import StudyError
 from rheumrisk.outcomes.time_to_event import ENTRY, STATUS, TIME
@@ -166,6 +167,14 @@ def test_a_unit_is_taken_only_from_a_header_that_plainly_names_it(header, unit):
 def test_times_and_horizons_that_do_not_fit_are_refused(tmp_path, follow_up, message):
     with pytest.raises(StudyError, match=message):
         followed_selection(tmp_path, dated().assign(days=DAYS, t=DAYS), follow_up)
+
+
+def test_those_who_enter_after_the_horizon_do_not_support_it():
+    people = pd.DataFrame(
+        {STATUS: 1, TIME: [1.0] * 20 + [9.0] * 20, ENTRY: [0.0] * 23 + [6.0] * 17}
+    )
+    with pytest.raises(StudyError, match="only 3 people were followed until 5"):
+        require_support_for_models(people, [5])
 
 
 def test_models_need_enough_people_at_the_horizon(tmp_path):

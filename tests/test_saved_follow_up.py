@@ -132,6 +132,12 @@ def test_a_few_events_are_refused_and_a_few_competing_ones_are_not_saved():
         fit(people[people[TIME] > 2])
 
 
+def test_with_delayed_entry_each_risk_says_when_it_counts_from():
+    by_age = ABOUT.follow_up.model_copy(update={"delayed_entry": True, "origin": "birth"})
+    model = fit(cohort(300, competing=False, delayed=True), follow_up=by_age)
+    assert predict_table(model, NEW).note.str.contains("counts from birth").all()
+
+
 def test_competing_events_are_not_censored_where_that_would_matter():
     # Half of the 40 have the event. With the first 4 censored, 20 of 36 would.
     times, statuses = [0.5] * 4 + [1.0] * 20 + [6.0] * 16, [2] * 4 + [1] * 20 + [0] * 16

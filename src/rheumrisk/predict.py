@@ -67,6 +67,9 @@ def predict_table(
     if model.follow_up and model.follow_up.censors_competing:
         words = f"the model's study had too few competing events ({model.follow_up.competing})"
         answers.note(~no_risk, f"{words} to allow for them")
+    if model.follow_up and model.follow_up.delayed_entry:
+        origin = model.follow_up.origin or "time zero"
+        answers.note(~no_risk, f"the risk counts from {origin}, and not from a later entry")
     if model.applies_to.simulated:
         answers.note(pd.Series(True, usable.index), "model fitted on simulated data")
     ids = read_row_ids(table, id_column, model.id_header)

@@ -69,7 +69,7 @@ def check_delayed_entry(cohort: pd.DataFrame, follow_up: FollowUpDescription) ->
 
 def require_support_for_models(cohort: pd.DataFrame, horizons: Sequence[float]) -> None:
     outcome = TimeToEvent.of(cohort)
-    followed = (outcome.time >= max(horizons)).sum()
+    followed = ((outcome.time >= max(horizons)) & (outcome.entry < max(horizons))).sum()
     events = (outcome.happened & (outcome.time <= min(horizons))).sum()
     for count, words, advice in (
         (followed, f"people were followed until {max(horizons):g}", "an earlier"),
