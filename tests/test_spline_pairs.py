@@ -9,6 +9,7 @@ from scipy.special import expit, logit
 from ward_study import PATIENT, UNTESTED, VARIABLES, about, fit, save, ward, ward_model
 
 from rheumrisk import predict_table
+from rheumrisk.analyses.prediction.recommended import held_out_risks
 from rheumrisk.analyses.prediction.report import notable_indicators
 from rheumrisk.analyses.prediction.stability import risk_stability
 from rheumrisk.analyses.prediction.terms import model_terms
@@ -190,3 +191,9 @@ def test_a_matched_variable_has_no_contribution_and_no_term_of_its_own():
     terms = set(model_terms(matched, ward(2500), about()).term)
     assert "age" not in terms
     assert "crp" in terms
+
+
+def test_external_gaps_are_estimated_even_if_the_training_rows_had_none():
+    saved, external = save(ward(1500).dropna(), "first_order"), NEW[NEW.creatinine.isna()][:200]
+    found = held_out_risks(saved, {}, external.assign(fold=0), []).log_odds
+    assert found.to_numpy() == pytest.approx(logit(predict_table(saved, external).risk), abs=0.01)

@@ -20,7 +20,7 @@ from rheumrisk.models.hazards import with_log_odds
 from rheumrisk.models.held_out import linear_learner
 from rheumrisk.models.learner import Scorer
 from rheumrisk.models.linear import fit_linear
-from rheumrisk.models.registry import bayesian_basis
+from rheumrisk.models.registry import MODELS, bayesian_basis
 from rheumrisk.models.sampler import Sampler
 from rheumrisk.models.saved import SavedModel
 from rheumrisk.models.saving import fit_saved_model
@@ -109,6 +109,11 @@ def held_out_risks(
     saved: SavedModel, refits: Mapping[int, Scorer], people: pd.DataFrame, horizons: list[float]
 ) -> pd.DataFrame:
     """The people with their `log_odds`: from the fit without their fold or, if external, from `saved`."""
+
+    if saved.missing_values and not (saved.basis.joint or MODELS[saved.model].searched):
+        # The training rows had no gaps. Those of the external rows are estimated, as by `predict`.
+        basis = saved.basis.model_copy(update={"joint": saved.missing_values})
+        saved = saved.model_copy(update={"basis": basis})
 
     def predict_held_out(held: Booleans) -> dict[int, Floats]:
         if (fold := people.fold[held].iloc[0]) == 0:
