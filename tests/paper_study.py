@@ -14,7 +14,10 @@ from rheumrisk.inference.imputation.datasets import Imputation
 from rheumrisk.presentation import theme
 from rheumrisk.report.contents import figure_modules, report_files
 from rheumrisk.report.data import report_data
+from rheumrisk.report.document import Document
 from rheumrisk.report.files import write_files
+from rheumrisk.report.manuscript import draft_checklists, draft_manuscript
+from rheumrisk.report.page import render_page
 from rheumrisk.store import write_file
 
 FORMULA = '=SUM(1,2) <b>"&'
@@ -54,6 +57,15 @@ def written_study(root, smallest_cell):
         write_file(made[name], str(path))
     write_files(study, report_data(paths), stand_in_figures(folder, study), folder)
     return folder
+
+
+def page_of(folder, study, results):
+    """The page alone, with an empty picture for each figure."""
+    pictures = [folder / f"{name}.svg" for name in figure_modules(study)]
+    for picture in pictures:
+        picture.write_text('<svg width="72pt"/>')
+    document = Document(study, results)
+    return render_page(document, draft_checklists(document, draft_manuscript(document)), pictures)
 
 
 def stand_in_figures(folder, study):

@@ -9,6 +9,7 @@ import pytest
 import statsmodels.api as sm
 import yaml
 from missing_values import ABOUT, simulated_study
+from paper_study import page_of
 from patsy import dmatrix
 from running import ROOT, rheumrisk, table
 from studies import clinic, intake_of, settings_for, write_csv
@@ -25,9 +26,8 @@ from rheumrisk.errors import StudyError
 from rheumrisk.features.splines import choose_knots
 from rheumrisk.inference.imputation.datasets import Imputation
 from rheumrisk.presentation.theme import draw_figure
-from rheumrisk.report.contents import figure_modules, report_files
+from rheumrisk.report.contents import report_files
 from rheumrisk.report.data import report_data
-from rheumrisk.report.page import render_report
 from rheumrisk.store import read_record, write_file
 from rheumrisk.variables import Description
 
@@ -52,10 +52,7 @@ def reported(folder, people, association, data=None, draw=False, **changes):
             lambda e: hasattr(e, "get_text")
         )
         assert SECRET not in " ".join(each.get_text() for each in labels)
-    pictures = [folder / f"{name}.svg" for name in figure_modules(study)]
-    for picture in pictures:
-        picture.touch()
-    page = render_report(study, results, pictures).split("<main>")[1].split('id="provenance"')[0]
+    page = page_of(folder, study, results).split("<main>")[1].split('id="provenance"')[0]
     text = html.unescape(re.sub(r"\s+", " ", re.sub("<[^>]+>", "", page.replace("</td>", " "))))
     assert not re.search(r"\b(nan|None|inf)\b", text)
     return results, text

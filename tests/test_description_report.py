@@ -4,6 +4,7 @@ import re
 
 import numpy as np
 import pandas as pd
+from paper_study import page_of
 from studies import clinic, settings_for, write_csv
 
 from rheumrisk.analyses.description import figures, has_prevalence, prevalence_figure
@@ -12,9 +13,8 @@ from rheumrisk.cohort.steps import select_table_cohort
 from rheumrisk.config import parse_study
 from rheumrisk.inference.imputation.datasets import Imputation
 from rheumrisk.presentation.theme import draw_figure
-from rheumrisk.report.contents import figure_modules, report_files
+from rheumrisk.report.contents import report_files
 from rheumrisk.report.data import report_data
-from rheumrisk.report.page import render_report
 from rheumrisk.store import write_file
 
 
@@ -29,11 +29,8 @@ def described(folder, people, data=None, about=None, **changes):
     paths = {name: folder / path.split("/")[-1] for name, path in report_files(study).items()}
     for name, path in paths.items():
         write_file(files[name], str(path))
-    pictures = [folder / f"{name}.svg" for name in figure_modules(study)]
-    for picture in pictures:
-        picture.touch()
     results = report_data(paths, split=False)
-    page = re.sub(r"(?s)<(style|pre).*?</\1>", "", render_report(study, results, pictures))
+    page = re.sub(r"(?s)<(style|pre).*?</\1>", "", page_of(folder, study, results))
     text = " ".join(re.sub(r"<[^>]+>", " ", page).split())
     assert not re.search(r"\b(nan|None)\b", text)
     return text, results

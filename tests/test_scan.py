@@ -18,7 +18,7 @@ from rheumrisk.config import parse_study
 from rheumrisk.errors import StudyError
 from rheumrisk.presentation.theme import draw_figure
 from rheumrisk.report.data import report_data
-from rheumrisk.report.page import template_environment
+from rheumrisk.report.environment import template_environment
 from rheumrisk.store import write_file
 
 FROM_R = table(ROOT / "tests/reference/scan.tsv").set_index(["source", "variable"])

@@ -7,26 +7,14 @@ from pathlib import Path
 
 from lxml.html import HtmlElement
 
-from rheumrisk.presentation.results import ReportData
 from rheumrisk.report.document import Document
-from rheumrisk.report.environment import template_environment
-from rheumrisk.report.manuscript import draft_checklists, draft_manuscript
 from rheumrisk.report.markup import inner_html
-from rheumrisk.study import Study
-
-__all__ = ["render_page", "render_report", "template_environment"]
 
 PIXELS_IN_A_POINT = 96 / 72
 _PICTURE = re.compile(r'<img data-figure="(\w+)"')
 _LEADING_VALUE = re.compile(r'<td>(<strong>)?<data value="([^"]+)"[^>]*>')
 # What only the workbook and the checklists read.
 _MARKERS = re.compile(r'</?data\b[^>]*>|<span data-(?:items|guideline)="[^"]*"></span>')
-
-
-def render_report(study: Study, results: ReportData, figures: Iterable[str | Path]) -> str:
-    """The page alone."""
-    document = Document(study, results)
-    return render_page(document, draft_checklists(document, draft_manuscript(document)), figures)
 
 
 def render_page(document: Document, checklists: HtmlElement, figures: Iterable[str | Path]) -> str:
@@ -43,6 +31,6 @@ def _source(path: Path) -> str:
     svg = re.sub(rb"\s*\n\s*", b" ", path.read_bytes())
     # A hundredth of a point is finer than any screen or printer.
     svg = re.sub(rb' d="[^"]*"', lambda found: re.sub(rb"(\.\d\d)\d+", rb"\1", found[0]), svg)
-    points = re.search(rb'width="([\d.]+)pt"', svg)
-    size = f'style="--width: {float(points[1]) * PIXELS_IN_A_POINT:.0f}px" ' if points else ""
-    return f'{size}src="data:image/svg+xml;base64,{base64.b64encode(svg).decode()}"'
+    width = float(re.findall(rb'width="([\d.]+)pt"', svg)[0]) * PIXELS_IN_A_POINT
+    address = f"data:image/svg+xml;base64,{base64.b64encode(svg).decode()}"
+    return f'style="--width: {width:.0f}px" src="{address}"'

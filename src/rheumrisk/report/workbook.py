@@ -13,7 +13,8 @@ from rheumrisk.report.exhibits import Cell, Table, read_table
 
 HEADING_ROW = 2
 WIDEST_COLUMN = 60
-LINE_POINTS = 15
+# In points. Excel allows no taller row.
+LINE_POINTS, TALLEST_ROW = 15, 409
 SIMULATED = "SIMULATED DATA: no real person is in them."
 FULL = "To the right of each table are its numbers, unrounded. A percentage is there a proportion."
 SHAREABLE = (
@@ -124,4 +125,4 @@ def _write_across(sheet: Any, row: int, text: str, widths: Sequence[int], style:
     if len(widths) > 1:
         sheet.merge_range(row, 0, row, len(widths) - 1, "", style)
     sheet.write_string(row, 0, text, style)
-    sheet.set_row(row, LINE_POINTS * ceil(1.1 * len(text) / sum(widths)))
+    sheet.set_row(row, min(TALLEST_ROW, LINE_POINTS * ceil(1.1 * len(text) / sum(widths))))

@@ -26,6 +26,9 @@ def template_values(study: Study, results: ReportData) -> dict[str, object]:
         "external_performance": partial(_external_row, performance),
         "risk_horizons": distinct(results["comparison"], "horizon"),
         **horizon_helpers(results.description),
+        "models_competing": bool(
+            (results.record("model").get("follow_up") or {}).get("competing_cause")
+        ),
         "validates_a_model": True,
     }
 

@@ -39,7 +39,7 @@ function showDrivers({ x, gaps }, errors) {
   // A published equation says nothing of what is typical.
   if (!fill.size) return;
   const effects = basis.variables
-    .filter(({ name }) => errors.get(name) !== Infinity)
+    .filter(({ name }) => errors.get(name) !== Infinity && !model.relative_to?.includes(name))
     .map(({ name, label }) => {
       const otherwise = columns.map(({ variable }, i) => (variable === name ? typical : x)[i]);
       return { label, effect: dot(transform(x), model.mean) - dot(transform(otherwise), model.mean) };

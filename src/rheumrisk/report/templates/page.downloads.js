@@ -28,6 +28,8 @@ function copyTable(exhibit) {
   for (const cells of lines) {
     table.insertRow().append(...cells.map(text => made("td", {textContent: text, colSpan: cells.length === 1 ? width : 1})));
   }
+  // Excel would otherwise read a label such as 1-2 as a date.
+  for (const cell of table.querySelectorAll("tr > :first-child")) cell.setAttribute("style", "mso-number-format:'\\@'");
   const forms = {"text/plain": delimited(lines, "\t"), "text/html": table.outerHTML};
   const blobs = Object.entries(forms).map(([type, text]) => [type, new Blob([text], {type})]);
   return navigator.clipboard.write([new ClipboardItem(Object.fromEntries(blobs))]);
