@@ -130,9 +130,9 @@ def test_the_findings_name_each_kind_of_change_of_measurement():
     }
     about = description().model_copy(update={"unused_cycles": []})
     template = '{% include "description/caveats.html" %}'
-    own, external, bridged = rendered(template, about=about.model_copy(update=changes)).split(
-        "<li>"
-    )[1:]
+    own, external, bridged = rendered(
+        template, about=about.model_copy(update=changes), results=["model"]
+    ).split("<li>")[1:]
     assert "a, b (old, then new)" in own
     assert "c (training: old; external: new)" in external
     assert "d (converted)" in bridged

@@ -29,6 +29,7 @@ def comparison(results: ReportData) -> Figure:
         colours = [theme.RED if chosen else theme.BLUE for chosen in table.recommended]
         theme.intervals(aucs, rows, table, "auc", colours)
         aucs.set_xlabel(f"AUC{by_horizon(at, results.description)}, with 95% interval")
+        aucs.locator_params(axis="x", nbins=4)
         theme.title(aucs, next(letters), "Cross-validated")
         theme.intervals(differences, rows, table, "difference", colours)
         differences.axvline(0, **theme.GUIDE)
