@@ -2,9 +2,9 @@
 
 from collections.abc import Sequence
 from itertools import product
+from statistics import NormalDist
 
 import numpy as np
-from scipy.special import ndtri
 
 from rheumrisk.arrays import Booleans, Floats
 from rheumrisk.records import Record
@@ -58,7 +58,7 @@ def choose_rescaling(column: int, values: Floats) -> Rescaling | None:
         return None
     quantiles = np.quantile(ordered, _PROBABILITIES, method="inverted_cdf").clip(low, high)
     spread = (quantiles[-20] - quantiles[19] or high - low) / 2
-    best, nearest, normal = None, -np.inf, ndtri(_PROBABILITIES)
+    best, nearest, normal = None, -np.inf, list(map(NormalDist().inv_cdf, _PROBABILITIES))
     for multiple, origin in product(WIDTHS, (low, quantiles[100], high)):
         # A power of two is nobody's own value.
         width = float(np.exp2(np.round(np.log2(spread * multiple))))
