@@ -72,6 +72,8 @@ def model(folder):
 
 def test_the_report_speaks_of_this_study_and_shows_users_text_as_text(folder):
     with opened(folder / "out/report.html") as page:
+        # The paper that a method comes from may be about arthritis.
+        page.locator("h3:text-is('References') + ol").evaluate("list => list.remove()")
         text = page.text_content("main")
     assert MARKUP in text
     assert "a Laplace approximation, not sampled by Stan" in text
