@@ -5,26 +5,21 @@ Their gaps are estimated as the Bayesian models' are, and they choose among all 
 """
 
 import math
-import warnings
 from collections.abc import Callable
 from typing import Any
 
 import numpy as np
 import pandas as pd
-from glum import GeneralizedLinearRegressor
 from scipy.special import logit
-from sklearn.ensemble import (
-    HistGradientBoostingClassifier,
-    HistGradientBoostingRegressor,
-    RandomForestClassifier,
-)
-from sklearn.exceptions import ConvergenceWarning
+from sklearn.ensemble import HistGradientBoostingClassifier, HistGradientBoostingRegressor
 
 from rheumrisk.arrays import Floats
 from rheumrisk.estimation.cox import Cox
 from rheumrisk.estimation.likelihood import Likelihood
 from rheumrisk.estimation.linear_predictor import log_odds
 from rheumrisk.features.basis import Basis, terms_basis
+from rheumrisk.models.elastic_net import fit_elastic_net
+from rheumrisk.models.forest import Forest
 from rheumrisk.models.indicators import missing_together
 from rheumrisk.models.learner import Learner, Scorer, Task
 from rheumrisk.models.linear import fit_linear
@@ -77,27 +72,13 @@ def penalised(
 def _fit_penalised(
     x: Floats, y: Any, penalty: float, l1_ratio: float, start: Floats | None
 ) -> Floats:
-    def fit(family: str, response: Floats, start: Floats | None, offset: Floats | None) -> Floats:
-        model = GeneralizedLinearRegressor(
-            family=family,
-            # The default asks for more digits than float32 has, and takes five times as long.
-            gradient_tol=1e-3,
-            alpha=penalty,
-            l1_ratio=l1_ratio,
-            start_params=start,
-            copy_X=False,
-        )
-        with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):
-            model.fit(x, response.astype(np.float32), offset=offset)
-        return np.append(model.intercept_, model.coef_).astype(np.float32)
-
     if not isinstance(y, Cox):
-        return fit("binomial", y.y, start, None)
+        return fit_elastic_net(x, "binomial", y.y, penalty, l1_ratio, start)
     found = np.zeros(x.shape[1] + 1, np.float32) if start is None else start
     for _ in range(MOST_BASELINES):
         before = np.append(0, found[1:]).astype(np.float32)
         offset = np.log(_exposure(y, log_odds(x, before))).astype(np.float32)
-        found = fit("poisson", y.happened.astype(float), before, offset)
+        found = fit_elastic_net(x, "poisson", y.happened, penalty, l1_ratio, before, offset)
         if np.abs(found - before)[1:].max() < SETTLED:
             break
     return found
@@ -110,13 +91,9 @@ def random_forest(task: Task, train: pd.DataFrame, validation: pd.DataFrame) -> 
         people = _capped(task, people)
         basis = _first_order(task, people)
         leaf = int(np.clip(np.sqrt(len(people)) / 8, 3, 30))
-        forest = RandomForestClassifier(
-            TREES, min_samples_leaf=leaf, max_samples=0.5, random_state=task.seed
-        )
-        forest.fit(_for_trees(basis, people), people.case.to_numpy())
-        return lambda new: logit(
-            forest.predict_proba(_for_trees(basis, new))[:, 1].clip(1e-3, 1 - 1e-3)
-        )
+        x, case = _for_trees(basis, people), people.case.to_numpy(dtype=bool, copy=True)
+        forest = Forest.grow(x, case, TREES, leaf, sample=0.5, seed=task.seed)
+        return lambda new: logit(forest.risk(_for_trees(basis, new)).clip(1e-3, 1 - 1e-3))
 
     return learn
 
