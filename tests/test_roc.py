@@ -7,6 +7,7 @@ from scipy.stats import norm
 from sklearn.metrics import roc_auc_score, roc_curve
 
 from rheumrisk.evaluation import auc, binormal_auc, bootstrap_roc, delong_auc, delong_test, roc
+from rheumrisk.evaluation.bootstrap import resamples
 
 
 def plain_binormal_auc(y, score):
@@ -58,6 +59,19 @@ def test_bootstrap_spreads_as_a_plain_one_does():
     curve = roc.sweep_radii(*roc.binormal_line(y, score))[0]
     assert (low[1:-1] < curve[1:-1]).all()
     assert (curve[1:-1] < high[1:-1]).all()
+
+
+@pytest.mark.parametrize(("cases", "controls", "digits"), [(3, 4, 0), (9, 30, 0), (25, 20, 6)])
+def test_each_replicate_is_the_plain_measure_of_its_resample(cases, controls, digits):
+    y = np.arange(controls + cases) >= controls
+    scores = (np.random.default_rng(0).normal(size=(2, len(y))) + y).round(digits)
+    (draws,) = resamples([controls, cases], 40, seed=5)
+    together = roc.bootstrap_rocs([(y, score) for score in scores], 40, seed=5)
+    for score, found in zip(scores, together, strict=True):
+        drawn = np.hstack([np.sort(score[~y])[draws[0]], np.sort(score[y])[draws[1]]])
+        assert found.auc == pytest.approx([roc_auc_score(y, each) for each in drawn])
+        plain = [plain_binormal_auc(y, each) for each in drawn]
+        assert found.binormal_auc == pytest.approx(plain, nan_ok=True)
 
 
 @pytest.mark.parametrize(("intercept", "slope"), [(1.2, -1.1), (0.1, -0.5), (3, -2)])

@@ -22,7 +22,11 @@ def resamples(sizes: Sequence[int], replicates: int, seed: int) -> Iterator[list
 
     Each item has a matrix for each group, with a row for each replicate.
     """
-    random, at_once = np.random.default_rng(seed), max(1, _DRAWS_AT_ONCE // sum(sizes))
+    random, at_once = np.random.default_rng(seed), replicates_at_once(sizes)
     for start in range(0, replicates, at_once):
         rows = min(at_once, replicates - start)
         yield [random.integers(size, size=(rows, size), dtype=np.uint32) for size in sizes]
+
+
+def replicates_at_once(sizes: Sequence[int]) -> int:
+    return max(1, _DRAWS_AT_ONCE // sum(sizes))

@@ -1,17 +1,22 @@
 """ROC curves and the areas under them. Higher scores point to a case."""
 
+import math
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from itertools import batched
 
 import numpy as np
 from numpy.typing import ArrayLike
-from scipy.special import ndtr
 
 from rheumrisk.arrays import Floats, Integers, as_finite, as_outcome
 from rheumrisk.evaluation import roc_kernels as kernels
-from rheumrisk.evaluation.bootstrap import percentile_interval, resamples
+from rheumrisk.evaluation.bootstrap import percentile_interval, replicates_at_once, resamples
+from rheumrisk.evaluation.roc_bootstrap_kernels import radii_of_lines, resampled_curves, times_drawn
 
 # Angles of the radial sweep about the corner where specificity and sensitivity are both zero.
 SWEEP_ANGLES = np.append(np.arange(0, np.pi / 2, 0.01), np.pi / 2)
+# The fewest replicates that go through the scores together.
+_SIDE_BY_SIDE = 120
 
 
 def auc(y: ArrayLike, score: ArrayLike) -> float:
@@ -143,26 +148,39 @@ def bootstrap_roc(
     >>> np.quantile(found.auc, [0.025, 0.975]).round(1)
     array([0.7, 0.8])
     """
-    case = as_outcome(y)
-    ranks = np.unique(as_finite(score, len(case), 1, "score"), return_inverse=True)[1]
-    groups = [np.sort(ranks[~case]).astype(np.uint32), np.sort(ranks[case]).astype(np.uint32)]
-    tables = [kernels.probit_table(len(group)) for group in groups]
+    return bootstrap_rocs([(y, score)], replicates, seed)[0]
+
+
+def bootstrap_rocs(
+    scored: Sequence[tuple[ArrayLike, ArrayLike]], replicates: int, seed: int
+) -> list[RocBootstrap]:
+    """`bootstrap_roc` for each `y` and `score` of the same people, with the resampling done once.
+
+    What is drawn is a position among the sorted controls or cases, so the replicates are not paired.
+    """
+    curves = [tuple(map(np.ascontiguousarray, _running_counts(*each))) for each in scored]
+    sizes = [int(counts[-1]) for counts in curves[0]]
+    if any([counts[-1] for counts in curve] != sizes for curve in curves):
+        raise ValueError("every score must have the same numbers of cases and controls")
+    tables = list(map(kernels.probit_table, sizes))
     found = [
-        kernels.resampled_curves(*groups, *draws, *tables)
-        for draws in resamples(list(map(len, groups)), replicates, seed)
+        [resampled_curves(*curve, *tallies, *tables) for curve in curves]
+        for tallies in _tallies(sizes, replicates, seed)
     ]
-    return RocBootstrap(*np.vstack(found).T)
+    return [RocBootstrap(*np.vstack(parts).T) for parts in zip(*found, strict=True)]
 
 
 def sweep_radii(intercept: ArrayLike, slope: ArrayLike) -> Floats:
     """The distance to each binormal curve at each of `SWEEP_ANGLES`, a row a curve."""
-    a, b = np.atleast_1d(intercept)[:, None], np.atleast_1d(slope)[:, None]
-    # Walk along each probit line in both directions from its point nearest to the origin.
-    along = np.sinh(np.linspace(-3, 3, 301)) / np.sqrt(1 + b**2)
-    sensitivity = ndtr(along - a * b / (1 + b**2))
-    specificity = ndtr(b * along + a / (1 + b**2))
-    angles, radii = np.arctan2(sensitivity, specificity), np.sqrt(sensitivity**2 + specificity**2)
-    return np.array([np.interp(SWEEP_ANGLES, *curve) for curve in zip(angles, radii, strict=True)])
+    lines = (np.array(each, dtype=float, ndmin=1) for each in (intercept, slope))
+    return radii_of_lines(*lines, np.cos(SWEEP_ANGLES), np.sin(SWEEP_ANGLES))
+
+
+def _tallies(sizes: list[int], replicates: int, seed: int) -> Iterator[list[Integers]]:
+    """For each group, how often each position is drawn: a column for each of many replicates."""
+    blocks = (list(map(times_drawn, draws)) for draws in resamples(sizes, replicates, seed))
+    for batch in batched(blocks, math.ceil(_SIDE_BY_SIDE / replicates_at_once(sizes))):
+        yield [np.ascontiguousarray(np.vstack(group).T) for group in zip(*batch, strict=True)]
 
 
 def _running_counts(y: ArrayLike, score: ArrayLike) -> tuple[Integers, Integers]:

@@ -1,6 +1,7 @@
 """Each model's discrimination and calibration on each sample of the cohort."""
 
 from collections.abc import Iterator
+from itertools import groupby
 
 import numpy as np
 import pandas as pd
@@ -30,12 +31,9 @@ def performance(
 
     `predictions` has `model`, `sample`, `case` and `log_odds`.
     """
-    rows, curves, progress = [], [], Progress()
-    for model, sample, people in _by_sample_and_model(predictions):
-        progress.report("Bootstrapping %s on the %s rows", model, sample)
+    rows, curves = [], []
+    for model, sample, people, bootstrap in _bootstrapped(predictions, replicates, seed):
         y, score = people.case.to_numpy(dtype=bool), people.log_odds.to_numpy()
-        count = min(replicates, max(FEWEST_REPLICATES, int(MOST_DRAWS / len(y))))
-        bootstrap = roc.bootstrap_roc(y, score, count, derive_seed(seed, "bootstrap", sample))
         delong = delong_auc(y, score)
         keys = {"model": model, "sample": sample}
         row = {
@@ -47,7 +45,7 @@ def performance(
             **_with_interval("binormal_auc", roc.binormal_auc(y, score), bootstrap.binormal_auc),
             "delong_low": max(delong.low, 0),
             "delong_high": min(delong.high, 1),
-            "replicates": count,
+            "replicates": len(bootstrap.auc),
             "chosen_on": sample == "validation" and MODELS[model].tuned_on_validation,
         }
         measured = measure(Design.of(people, weighted=False), y, score)
@@ -93,6 +91,21 @@ def _by_sample_and_model(predictions: pd.DataFrame) -> Iterator[tuple[str, str, 
     groups = predictions.groupby(["sample", "model"]).indices
     for sample, model in ((s, m) for s in SAMPLES for m in MODELS if (s, m) in groups):
         yield model, sample, predictions.iloc[groups[sample, model]]
+
+
+def _bootstrapped(
+    predictions: pd.DataFrame, replicates: int, seed: int
+) -> Iterator[tuple[str, str, pd.DataFrame, roc.RocBootstrap]]:
+    """A sample's models are resampled together."""
+    progress = Progress()
+    for sample, groups in groupby(_by_sample_and_model(predictions), key=lambda group: group[1]):
+        progress.report("Bootstrapping the %s rows", sample)
+        tables = {model: people for model, _, people in groups}
+        scored = [(people.case, people.log_odds) for people in tables.values()]
+        count = min(replicates, max(FEWEST_REPLICATES, int(MOST_DRAWS / len(scored[0][0]))))
+        found = roc.bootstrap_rocs(scored, count, derive_seed(seed, "bootstrap", sample))
+        for (model, people), bootstrap in zip(tables.items(), found, strict=True):
+            yield model, sample, people, bootstrap
 
 
 def _with_interval(name: str, value: float, replicates: np.ndarray) -> dict[str, float]:
