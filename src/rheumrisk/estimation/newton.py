@@ -11,9 +11,9 @@ from rheumrisk.estimation.priors import Prior
 
 # How many times its column's typical size a value may be before its row counts as extreme.
 _EXTREME = 1e5
-_MOST_STEPS = 200
+MOST_STEPS = 200
 # Newton's squared decrement: the remaining error, in squared standard errors.
-_TOLERANCE = 1e-9
+TOLERANCE = 1e-9
 
 
 @dataclass(frozen=True)
@@ -78,19 +78,19 @@ def fit_mode(
 
     coefficients = _rough_start(x, likelihood, prior, weight, offset) if start is None else start
     derivatives, log_likelihood, density = evaluate(coefficients)
-    for _ in range(_MOST_STEPS):
+    for _ in range(MOST_STEPS):
         gradient, hessian = derivatives()
         gradient -= prior.precision * (coefficients - prior.mean)
         hessian += np.diag(prior.precision)
         step: Floats = np.linalg.solve(hessian, gradient)
-        if gradient @ step < _TOLERANCE:
+        if gradient @ step < TOLERANCE:
             return Mode(coefficients + step, hessian, log_likelihood)
         # The slack lets through a last step whose gain is lost in rounding.
         while (trial := evaluate(coefficients + step))[2] < density - 1e-12 * abs(density):
             step = step / 2
         coefficients = coefficients + step
         derivatives, log_likelihood, density = trial
-    raise ArithmeticError(f"the fit did not converge in {_MOST_STEPS} Newton steps")
+    raise ArithmeticError(f"the fit did not converge in {MOST_STEPS} Newton steps")
 
 
 def _rough_start(

@@ -4,10 +4,10 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from rheumrisk.arrays import Booleans, Floats
-from rheumrisk.estimation.logistic import fit_logistic
 from rheumrisk.estimation.priors import FLAT_SCALE
 from rheumrisk.search.bfgs_kernel import as_tiles, maximise, predict, start_bfgs
 from rheumrisk.search.fitness import Fitness
+from rheumrisk.search.newton_kernel import newton_mode
 from rheumrisk.search.sketch import central_quadratic, exact_surface, sketched_surface
 
 # The error allowed in a typical row's log odds, given a million case-control pairs to validate on.
@@ -91,6 +91,7 @@ class ModeFitness(Fitness):
         arrived = maximise(self._exact, bfgs, self._tolerance)
         # Nearly separated or collinear subsets need true Newton steps in float64.
         for fit in np.flatnonzero(~arrived):
-            mode = fit_logistic(*self._problem(active[fit]))
-            bfgs.at[fit, : bfgs.sizes[fit]] = mode.coefficients
+            columns, case, prior = self._problem(active[fit])
+            mode = newton_mode(np.ascontiguousarray(columns), case, prior.precision)
+            bfgs.at[fit, : bfgs.sizes[fit]] = mode
         return predict(self._validation_tiles, bfgs)
