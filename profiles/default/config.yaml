@@ -3,3 +3,5 @@
 nolock: true
 # The default solver costs more than these jobs could gain from it.
 scheduler: greedy
+# The results folder keeps its own checksums, so Snakemake's would never be read.
+max-checksum-file-size: "0"

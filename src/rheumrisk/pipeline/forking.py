@@ -25,6 +25,7 @@ WORTH_LOADING = {
     4: [
         "snakemake.cli",
         "pyarrow.dataset",
+        "pyarrow.parquet",
         "scipy.stats",
         "rheumrisk.config",
         "rheumrisk.pipeline.steps",
@@ -39,7 +40,7 @@ WORTH_LOADING = {
         "rheumrisk.models.baselines",
         "rheumrisk.models.stan",
         "rheumrisk.search.mode_fitness",
-        "rheumrisk.evaluation.roc",
+        "rheumrisk.pipeline.preloaded_models",
     ],
     80: ["rheumrisk.pipeline.preloaded_survey"],
 }

@@ -2,9 +2,10 @@
 
 import gc
 import logging
+import os
 import sys
 from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -13,6 +14,7 @@ from threadpoolctl import threadpool_limits
 
 from rheumrisk.errors import StudyError
 from rheumrisk.files import DISK_FAULTS, in_plain_words
+from rheumrisk.pipeline.forking import ONE_THREAD
 from rheumrisk.pipeline.run import job_of_run, record_error
 
 log = logging.getLogger("rheumrisk")
@@ -38,8 +40,10 @@ def job(log_path: object, announce: bool = True) -> Iterator[None]:
     file.setFormatter(logging.Formatter("%(asctime)s %(message)s"))
     log.setLevel(logging.DEBUG)
     log.handlers, log.propagate, logging.raiseExceptions = [console, file], False, False
+    # Looking for the libraries to limit takes as long as a short job's work.
+    already_limited = ONE_THREAD.items() <= os.environ.items()
     try:
-        with job_of_run(), threadpool_limits(1):
+        with job_of_run(), nullcontext() if already_limited else threadpool_limits(1):
             name = str(log_path).rpartition("logs/")[2].removesuffix(".log").replace("_", " ")
             log.log(logging.INFO if announce else logging.DEBUG, "Started: %s", name)
             yield

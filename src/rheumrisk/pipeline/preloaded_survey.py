@@ -1,7 +1,5 @@
 """What each job on NHANES would load for itself. The fork server imports this for a run of many jobs."""
 
-import pyarrow.parquet  # noqa: F401
-
 import rheumrisk.cohort.steps
 import rheumrisk.nhanes.reading  # noqa: F401
 from rheumrisk.nhanes.catalogue import catalogue
