@@ -10,7 +10,7 @@ import pandas as pd
 from common import BIN, ROOT, SOURCE, command, rscript, show, timed
 from threadpoolctl import threadpool_limits
 
-from rheumrisk.analyses.description.odds_ratios import odds_ratios
+from rheumrisk.analyses.description.adjusted_effects import FirstOrderModel
 from rheumrisk.analyses.interactions.detection import interaction_table
 from rheumrisk.cohort.populations import own_cohort
 from rheumrisk.inference.imputation.datasets import Imputation, impute
@@ -29,7 +29,8 @@ PLANTED = {"marker:age": 0.3, "marker:smoker": 0.5, "marker:age:smoker": 0.5}
 def interval(effect, survey, seed):
     """The exposure's log odds ratio for one unit, and the ends of its interval."""
     people = simulated_study(seed, effect=effect, survey=survey)
-    table = odds_ratios(people, ABOUT, 2.5, Imputation(seed=seed)).set_index(["fit", "term"])
+    table = FirstOrderModel.of(people, ABOUT, 2.5, Imputation(seed=seed)).effects()
+    table = table.set_index(["fit", "term"])
     row = table.loc["weighted" if survey else "plain", "exposure"]
     ends = row[["odds_ratio", "odds_ratio_low", "odds_ratio_high"]].to_numpy(float)
     return np.log(ends) / people.exposure.std(ddof=0)

@@ -8,6 +8,7 @@ data:
     ill: {label: an invented disease}
     female: {label: Female}
 outcome: ill
+case_control: {} # the cases were chosen, so their share is no prevalence
 predictors: [female] # the covariates of the association tests
 models: []
 snps:

@@ -5,7 +5,6 @@ docs/architecture.md shows how to add one.
 
 from functools import cache
 from importlib import import_module
-from importlib.util import find_spec
 
 from rheumrisk.analyses.declaration import Analysis
 from rheumrisk.study import Study
