@@ -1,6 +1,7 @@
 """An elastic net at one penalty. glum fits it, on only the columns that could enter the model."""
 
 import warnings
+from collections.abc import Callable
 
 import numpy as np
 from glum import GeneralizedLinearRegressor
@@ -16,7 +17,7 @@ TOLERANCE = 1e-3
 NEWCOMERS = 30
 # A matrix with fewer values is fitted whole, since a second call would cost more than it saves.
 FEWEST_TO_SCREEN = 200_000
-_MEANS = {"binomial": risk_from, "poisson": np.exp}
+_MEANS: dict[str, Callable[[Floats], Floats]] = {"binomial": risk_from, "poisson": np.exp}
 
 
 def fit_elastic_net(

@@ -167,7 +167,7 @@ def _best_cut(
     for word in range(lowest >> 6, (highest >> 6) + 1):
         bits, occupied[word] = occupied[word], 0
         while bits:
-            rank = 64 * word + np.int64(trailing_zeros(bits))
+            rank = 64 * word + int(np.int64(trailing_zeros(bits)))
             bits &= bits - np.uint64(1)
             if leaf <= left_rows <= rows - leaf:
                 right_cases, right_drawn = cases - left_cases, drawn - left_drawn
