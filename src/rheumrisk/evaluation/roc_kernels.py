@@ -76,7 +76,8 @@ def binormal_line(
     return least_squares(end - first, sum_x, sum_y, sum_xx, sum_xy)
 
 
-@njit(cache=True, nogil=True)
+# Left unsaid, `fastmath` would be inherited from whichever caller was compiled first, and cached.
+@njit(cache=True, nogil=True, fastmath=False)
 def least_squares(
     points: int, sum_x: float, sum_y: float, sum_xx: float, sum_xy: float
 ) -> tuple[float, float]:
