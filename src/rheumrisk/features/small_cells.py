@@ -1,10 +1,12 @@
 """What counts as too few people to show, for the report and the saved model alike."""
 
 from collections.abc import Sequence
+from functools import reduce
 
 import numpy as np
 import pandas as pd
 
+from rheumrisk.arrays import Floats
 from rheumrisk.features.encoding import Column
 from rheumrisk.formulas.syntax import parse_formula
 from rheumrisk.variables import Variable
@@ -96,9 +98,17 @@ def with_common_input_levels(variable: Variable, people: pd.DataFrame, smallest:
 
 def has_small_cell(people: pd.DataFrame, parts: Sequence[Column], smallest: int) -> bool:
     """Whether too few people have some combination of a term's yes-or-no parts."""
-    known = people[list({part.variable.name for part in parts})].dropna()
-    cell = np.zeros(len(known), dtype=int)
-    for part in parts:
-        if part.binary:
-            cell = 2 * cell + known[part.variable.name].eq(part.level or 1).to_numpy(bool)
-    return any(is_small(size, smallest) for size in np.bincount(cell).tolist())
+    return has_small_combination([sides_of(people, part) for part in parts], smallest)
+
+
+def sides_of(people: pd.DataFrame, part: Column) -> Floats:
+    """Each person's 1 or 0 in a yes-or-no column, and 0 in a number. It is NaN if missing."""
+    values = people[part.variable.name]
+    side = values.eq(part.level or 1).to_numpy(bool, na_value=False) if part.binary else 0
+    return np.where(values.isna(), np.nan, side)
+
+
+def has_small_combination(sides: Sequence[Floats], smallest: int) -> bool:
+    cell = reduce(lambda cell, side: 2 * cell + side, sides)
+    sizes = np.bincount(cell[~np.isnan(cell)].astype(int))
+    return any(is_small(size, smallest) for size in sizes.tolist())

@@ -9,7 +9,13 @@ import pandas as pd
 from rheumrisk.cohort.populations import in_cohort, own_cohort
 from rheumrisk.cohort.subgroups import subgroup_levels
 from rheumrisk.features.encoding import Column, first_order_columns
-from rheumrisk.features.small_cells import has_small_cell, is_small, rarest_first, varies_in_few
+from rheumrisk.features.small_cells import (
+    has_small_combination,
+    is_small,
+    rarest_first,
+    sides_of,
+    varies_in_few,
+)
 from rheumrisk.outcomes.types import by_outcome
 from rheumrisk.variables import Description, Subgroup, Variable
 
@@ -71,19 +77,30 @@ class SmallCells:
 
     def rests_on_few(self, term: str, people: pd.DataFrame) -> bool:
         """Whether a few of these people decide a term's coefficient."""
-        parts = self.parts(term)
-        for part in parts:
-            values = people[part.variable.name]
-            reference = values.eq(next(iter(part.variable.levels))).sum() if part.level else 0
-            if part.name in self.unnamed or varies_in_few(values, self.smallest):
-                return True
-            if is_small(reference, self.smallest):
-                return True
-            # With the totals, such a level's odds would give those of the unnamed one.
-            siblings = set(self._names_of_levels(part.variable).values())
-            if part.level and siblings & self.unnamed and self.compares_withheld(part):
-                return True
-        return has_small_cell(people, parts, self.smallest)
+        return bool(self.resting_on_few([term], people))
+
+    def resting_on_few(self, terms: Collection[str], people: pd.DataFrame) -> set[str]:
+        """Those of many terms that do. Hundreds of products have only a few columns between them."""
+        parts = {part.name: part for term in terms for part in self.parts(term)}
+        rare = {name for name, part in parts.items() if self._column_rests_on_few(part, people)}
+        sides = {name: sides_of(people, part) for name, part in parts.items()}
+        return {
+            term
+            for term in terms
+            if not rare.isdisjoint(names := term.split(":"))
+            or has_small_combination([sides[name] for name in names], self.smallest)
+        }
+
+    def _column_rests_on_few(self, part: Column, people: pd.DataFrame) -> bool:
+        values = people[part.variable.name]
+        reference = values.eq(next(iter(part.variable.levels))).sum() if part.level else 0
+        if part.name in self.unnamed or varies_in_few(values, self.smallest):
+            return True
+        if is_small(reference, self.smallest):
+            return True
+        # With the totals, such a level's odds would give those of the unnamed one.
+        siblings = set(self._names_of_levels(part.variable).values())
+        return bool(part.level and siblings & self.unnamed and self.compares_withheld(part))
 
     def compares_withheld(self, column: Column) -> bool:
         """Whether Table 1 withholds a column, or the reference level that it is compared with."""

@@ -15,8 +15,7 @@ def common_terms(table: pd.DataFrame, cells: SmallCells) -> pd.DataFrame:
 
 
 def rare_terms(table: pd.DataFrame, people: pd.DataFrame, cells: SmallCells) -> pd.Series:
-    rare = [term for term in table.term.unique() if cells.rests_on_few(term, people)]
-    return table.term.isin(rare)
+    return table.term.isin(cells.resting_on_few(set(table.term), people))
 
 
 def unnamed_terms(table: pd.DataFrame, cells: SmallCells) -> pd.Series:
