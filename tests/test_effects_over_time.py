@@ -75,6 +75,15 @@ def test_a_planted_interaction_of_hazards_is_the_one_detected():
     assert found.low.iloc[0] < np.exp(0.6) < found.high.iloc[0]
 
 
+def test_forward_selection_may_take_nothing_beside_a_competing_event():
+    people = followed_study(6, 300).dropna().reset_index(drop=True)
+    ladder = Ladder(rungs={"smoking": "smoker", "site": "+ site"})
+    people = people.assign(fold=people.index % 3 + 1)
+    tables = ladder_tables(people, VARIABLES, ladder, Imputation(5), 2.5, 0, [5])
+    assert tables["ladder_selection"].share_of_folds.sum() < 1
+    assert tables["ladder_rungs"].query("sample == 'cross_validation'").auc.between(0.3, 0.6).all()
+
+
 def test_a_ladder_is_judged_at_each_horizon_and_tested_by_the_partial_likelihood():
     people = followed_study(6, 900).dropna().reset_index(drop=True)
     ladder = Ladder(rungs={"age": "age", "marker": "+ marker", "smoking": "+ smoker"})

@@ -11,6 +11,7 @@ from test_calculator import write_calculator
 
 from rheumrisk import predict_table
 from rheumrisk.analyses.description.small_counts import flow as shareable_flow
+from rheumrisk.analyses.published.predictions import apply_published
 from rheumrisk.analyses.published.validation import validate_published
 from rheumrisk.cohort.nhanes_intake import nhanes_intake
 from rheumrisk.cohort.populations import POPULATIONS, fitting_rows, in_population
@@ -195,12 +196,14 @@ def test_a_rare_level_of_an_input_is_not_saved(tmp_path):
     assert "Rockall" not in model_of(found).model_dump_json()
 
 
-def test_predict_asks_for_raw_values_and_agrees_with_the_cohorts_own(study, model):
+def test_predict_asks_for_raw_values_and_agrees_with_the_cohorts_own(study, model, tmp_path):
     table = people().set_index("patient").loc[study.cohort.id]
     risks = predict_table(model, table)
     assert risks.risk.to_numpy() == pytest.approx(expit(model.log_odds(study.cohort)))
     assert set(risks.note) == {""}
-    found = validate_published(model, study.eligible, study.about.predictors)["published"]
+    (file := tmp_path / "model.json").write_text(model.model_dump_json())
+    applied = apply_published([file], ["m"], study.eligible, study.about, "cohort", False)
+    found = validate_published(applied["predictions"], study.eligible, "cohort", None)["published"]
     assert found.left_out.item() == 0
 
 

@@ -98,8 +98,9 @@ class Batch:
         products: Floats = np.empty((len(first), _ROWS_AT_ONCE), kind)
         for top in range(0, self.shared.shape[1], _ROWS_AT_ONCE):
             rows = slice(top, top + _ROWS_AT_ONCE)
-            x, own = self.shared[:, rows].astype(kind), self.own[chosen, rows].astype(kind)
-            weight = self.weight[chosen, rows].astype(kind)
+            x: Floats = self.shared[:, rows].astype(kind)
+            own: Floats = self.own[chosen, rows].astype(kind)
+            weight: Floats = self.weight[chosen, rows].astype(kind)
             linear = slopes @ x
             linear += own_slope * own
             residuals, information = self.likelihood[rows].residuals_and_information(linear)

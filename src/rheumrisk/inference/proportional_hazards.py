@@ -44,7 +44,7 @@ def time_trends(fit: Regression, terms: Sequence[Sequence[int]]) -> tuple[Floats
     trends, covariances = [], []
     for columns in map(list, terms):
         own = information[np.ix_(columns, columns)]
-        told = np.linalg.eigvalsh(own)[0] > _LEAST_INFORMATION * max(constant[columns].max(), 1)
+        told = np.linalg.eigvalsh(own)[0] > _LEAST_INFORMATION * constant[columns].max(initial=1)
         inverse = np.linalg.inv(own) if told else np.full(own.shape, np.nan)
         trends.append(inverse @ score[columns])
         covariances.append(
@@ -69,7 +69,9 @@ def periods_of(outcome: Cox) -> list[Period]:
     """
     times = outcome.time[outcome.happened]
     count = 3 if len(times) >= EVENTS_FOR_THREE_PERIODS else 2
-    quantiles = np.quantile(times, np.arange(1, count) / count) if len(times) else []
+    if not len(times):
+        return []
+    quantiles = np.quantile(times, np.arange(1, count) / count)
     cuts = sorted({cut for each in quantiles if 0 < (cut := float(f"{each:.2g}")) < times.max()})
     return list(pairwise([0.0, *cuts, np.inf])) if cuts else []
 

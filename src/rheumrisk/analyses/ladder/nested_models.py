@@ -16,7 +16,7 @@ from rheumrisk.analyses.ladder.metrics import (
     pair_rows,
     rung_rows,
 )
-from rheumrisk.analyses.ladder.rungs import fit_rung, rung_terms, select_forwards
+from rheumrisk.analyses.ladder.rungs import own_basis, rung_terms, select_forwards
 from rheumrisk.analyses.ladder.settings import Ladder, Part
 from rheumrisk.arrays import Booleans, Floats
 from rheumrisk.cohort.populations import in_cohort
@@ -27,8 +27,7 @@ from rheumrisk.evaluation.cross_validation import cross_validate
 from rheumrisk.features.terms import Term
 from rheumrisk.inference.imputation.datasets import Imputation, can_impute, impute
 from rheumrisk.inference.sample import AnalysisSample
-from rheumrisk.models.hazards import at_horizons
-from rheumrisk.models.learner import Scorer
+from rheumrisk.models.held_out import linear_learner
 from rheumrisk.outcomes.types import by_outcome, outcome_of
 from rheumrisk.seeds import derive_seed
 from rheumrisk.variables import Description, Subgroup, Variable, cohort_name
@@ -72,16 +71,14 @@ class _Rungs:
             )
         totals: Scores = defaultdict(lambda: np.zeros(len(scored)))
         for people, (name, parts) in ((each, rung) for each in datasets for rung in models.items()):
-            learner = at_horizons(partial(self._scorer, parts, scale), self.horizons)
+            basis = partial(own_basis, variables=self.variables, parts=parts)
+            learner = linear_learner(basis, scale, self.horizons)
             log_odds = learner(people[:size])(people[size:]).reshape(len(scored), -1)
             for position, column in enumerate(log_odds.T):
                 totals[name, position] += column
         return {key: total / len(datasets) for key, total in totals.items()}, models.get(
             FORWARD, []
         )
-
-    def _scorer(self, parts: Sequence[Part], scale: float, train: pd.DataFrame) -> Scorer:
-        return fit_rung(train, self.variables, parts, scale).model.log_odds
 
     def by_horizon(
         self, name: str, people: pd.DataFrame, scores: Scores, fitted_here: bool = False

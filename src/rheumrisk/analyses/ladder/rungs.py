@@ -55,11 +55,16 @@ def rung_basis(people: pd.DataFrame, variables: Sequence[Variable], parts: Seque
     return basis_of(people, variables, rung_terms(variables, parts))
 
 
+def own_basis(people: pd.DataFrame, variables: Sequence[Variable], parts: Sequence[Part]) -> Basis:
+    """The same, reading only the rung's own predictors."""
+    used = [each for each in variables if any(each.name in part for part in parts)]
+    return rung_basis(people, used, parts)
+
+
 def fit_rung(
     people: pd.DataFrame, variables: Sequence[Variable], parts: Sequence[Part], scale: float
 ) -> Fitted:
-    used = [each for each in variables if any(each.name in part for part in parts)]
-    basis = rung_basis(people, used, parts)
+    basis = own_basis(people, variables, parts)
     model, x = fit_linear(basis, people, scale), basis.transform(people)
     rank = np.linalg.matrix_rank(x.T @ x, hermitian=True) if parts else 0
     linear = model.log_odds(people)

@@ -9,7 +9,7 @@ import pandas as pd
 from rheumrisk.analyses.short_form.points import PointsScore, fit_points
 from rheumrisk.cohort.populations import fitting_rows, in_population, own_cohort
 from rheumrisk.estimation.linear_predictor import with_ties
-from rheumrisk.models.hazards import at_horizons, with_log_odds
+from rheumrisk.models.hazards import with_log_odds
 from rheumrisk.models.held_out import linear_learner
 from rheumrisk.models.learner import Scorer
 from rheumrisk.models.linear import LinearModel, fit_linear
@@ -75,7 +75,7 @@ def fit_and_predict(
             name: partial(bayesian_basis, MODEL, variables=own) for name, own in variables.items()
         }
         return {
-            name: at_horizons(linear_learner(basis, prior_scale), about.horizons)(rows)
+            name: linear_learner(basis, prior_scale, about.horizons)(rows)
             for name, basis in bases.items()
         }
 

@@ -1,6 +1,6 @@
 """A model's columns in every imputed data set, kept as the first set's and the cells that differ."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Self
 
@@ -19,7 +19,7 @@ class Matrices:
     """Making the columns takes longer than a fit, and several fits share them."""
 
     first: Floats
-    changes: list[tuple[Integers, Floats]]
+    changes: Sequence[tuple[Integers, Floats]]
 
     @classmethod
     def of(cls, datasets: Datasets, columns: Columns) -> Self:
