@@ -90,7 +90,8 @@ class Batch:
         """The log likelihood's gradient in each of these models, and minus its Hessian."""
         count, width = len(models), len(self.shared)
         chosen = slice(None) if len(self.own) in (1, count) else models
-        slopes, own_slope = at[:, :-1].astype(kind), at[:, -1:].astype(kind)
+        slopes: Floats = at[:, :-1].astype(kind)
+        own_slope: Floats = at[:, -1:].astype(kind)
         first, second = np.triu_indices(width)
         starts = np.flatnonzero(first == second)
         gradient, own_row = np.zeros((2, count, width + 1))
