@@ -98,7 +98,7 @@ def test_the_report_sets_our_numbers_beside_the_papers(results):
 
 def test_the_recommended_model_beats_the_papers_by_a_hundredth(results):
     rows = table(results / "tables/performance.tsv").query("sample == 'cross_validation'")
-    assert len(rows) == 7
+    assert len(rows) == 8
     assert rows[rows.recommended].auc.item() - rows[rows.model == "famd_ga"].auc.item() >= 0.01
 
 

@@ -10,6 +10,7 @@ from lxml.html import HtmlElement
 
 from rheumrisk.report.document import Document
 from rheumrisk.report.exhibits import Cell, Table, read_table
+from rheumrisk.report.undated import NO_DATE
 
 HEADING_ROW = 2
 WIDEST_COLUMN = 60
@@ -45,7 +46,7 @@ def write_workbook(document: Document, checklists: HtmlElement, path: Path) -> N
     # The main tables come first, and the supplement's keep their order.
     tables.sort(key=lambda pair: not pair[1].label.removeprefix("Table ").isdigit())
     with xlsxwriter.Workbook(path, {"in_memory": True}) as book:
-        book.set_properties({"title": document.title})
+        book.set_properties({"title": document.title, "created": NO_DATE})
         styles = {name: book.add_format(style) for name, style in _STYLES.items()}
         _write_contents(book.add_worksheet("Contents"), document, tables, styles)
         for _, table in tables:

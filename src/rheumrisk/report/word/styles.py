@@ -1,6 +1,5 @@
 """An empty manuscript: its page, its plain styles, and the page numbers."""
 
-from datetime import UTC, datetime
 from typing import Any
 
 import docx
@@ -30,7 +29,6 @@ def blank_file(title: str, simulated: bool) -> Any:
     # Word's limit on a property's length.
     properties.title = title[:255]
     properties.author = properties.comments = properties.last_modified_by = ""
-    properties.created = properties.modified = datetime.now(UTC)
     for name, (size, bold, before, after) in STYLES.items():
         if name not in file.styles:
             file.styles.add_style(name, WD_STYLE_TYPE.PARAGRAPH).base_style = file.styles["Normal"]

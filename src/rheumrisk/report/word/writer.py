@@ -14,6 +14,7 @@ from lxml.html import HtmlElement
 from rheumrisk.report.document import Document
 from rheumrisk.report.exhibits import caption_of, is_long, read_table
 from rheumrisk.report.markup import has_class, plain_spaces, words
+from rheumrisk.report.undated import save_undated
 from rheumrisk.report.word.styles import blank_file
 from rheumrisk.report.word.tables import Columns, table_xml
 
@@ -41,7 +42,7 @@ def write_word(
     """`figures` are the paths of the PNG files."""
     writer = _Writer(blank_file(document.title, document.simulated), figures)
     writer.add_blocks(body)
-    writer.file.save(str(path))
+    save_undated(writer.file, path)
 
 
 class _Writer:
