@@ -84,7 +84,8 @@ rule fit_model:
     priority: LEADS_TO_THE_MODEL
     conda:
         ENVIRONMENT
-    threads: half_of_the_cores
+    # Without the paper's model, little else is left to run beside this.
+    threads: half_of_the_cores if SEARCHING else SAMPLING_THREADS
     params:
         **study.settings("posterior", "prior_scale", "seed"),
         step="analyses.prediction.recommended:fit_recommended",
