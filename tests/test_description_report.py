@@ -114,3 +114,10 @@ def test_table_1_has_counts_and_each_ratio_says_what_it_compares(tmp_path):
 def test_the_caption_names_the_predictors_that_the_figure_has_no_room_for(tmp_path, monkeypatch):
     monkeypatch.setattr(figures, "MOST_PANELS", 1)
     assert "There is no room for bmi, which" in described(tmp_path, clinic())[0]
+
+
+def test_a_small_measure_keeps_two_digits_of_its_sd():
+    from rheumrisk.presentation.formats import summary
+
+    assert summary({"kind": "number", "mean": 0.6234, "sd": 0.0987}) == "0.623 (0.099)"
+    assert summary({"kind": "number", "mean": 62.34, "sd": 9.87}) == "62.3 (9.9)"

@@ -1,5 +1,6 @@
 """Numbers as a journal prints them. A value that does not exist is a dash."""
 
+import math
 from typing import Any
 
 import pandas as pd
@@ -71,7 +72,9 @@ def summary(row: Any) -> str:
     if row.get("rounded"):
         return "about " + percent(row["mean"], 0)
     if row["kind"] == "number":
-        return mean_and_sd(row["mean"], row["sd"], 1)
+        # An SD under one keeps two significant digits, or small measures would all look alike.
+        digits = min(6, 1 - math.floor(math.log10(row["sd"]))) if 0 < row["sd"] < 1 else 1
+        return mean_and_sd(row["mean"], row["sd"], digits)
     return percent(row["mean"])
 
 

@@ -34,10 +34,11 @@ def profiles(results: ReportData) -> Figure:
     mixed = terms[(terms.order == 2) & (terms.parts.map(set).map(len) == 2)]
     pair = mixed.parts.iloc[0] if len(mixed) else list(terms[terms.order == 1].term[:2])
     labels = terms.set_index("term").label
-    figure = _with_caveat(8.6)
-    grid = figure.subplots(2, 2, height_ratios=[15, 40])
+    shown = {2: 15, 3: 40} if terms.order.eq(3).any() else {2: 15}
+    figure = _with_caveat(8.6 if 3 in shown else 3.2)
+    grid = figure.subplots(len(shown), 2, height_ratios=list(shown.values()), squeeze=False)
     for column, name in enumerate((pair * 2)[:2]):
-        for row, (order, most) in enumerate(((2, 15), (3, 40))):
+        for row, (order, most) in enumerate(shown.items()):
             _forest(grid[row, column], _involving(terms, [name], order).head(most))
             theme.title(
                 grid[row, column], "ABCD"[2 * row + column], f"{labels[name]}: order {order}"
