@@ -44,7 +44,7 @@ def with_follow_up(tmp_path_factory):
             "competing": ["other_death"],
         },
         models=["first_order"],
-        published=write_model(folder, "m", equation, threshold=0.2),
+        published=write_model(folder, "m", equation | {"horizons": [2, 5]}, threshold=0.2),
     )
     study, made = validated(settings)
     return study, made, shared(folder, study, made)
