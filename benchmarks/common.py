@@ -100,13 +100,13 @@ def panel_of_five(folder):
     return {name: {"score": {"weights": path, "column": name}} for name in "abcde"}
 
 
-def timed(work, repeats=1):
-    """The shortest wall time in seconds, and the last result."""
+def timed(work, repeats=1, clock=time.perf_counter):
+    """The shortest time in seconds, by default on the wall, and the last result."""
     times = []
     for _ in range(repeats):
-        start = time.perf_counter()
+        start = clock()
         result = work()
-        times.append(time.perf_counter() - start)
+        times.append(clock() - start)
     return min(times), result
 
 

@@ -8,10 +8,11 @@ import sys
 import tempfile
 import time
 import tracemalloc
+from functools import partial
 
 import numpy as np
 import pandas as pd
-from common import ROOT, rscript, show
+from common import ROOT, rscript, show, timed
 from lifelines import CoxPHFitter
 from threadpoolctl import threadpool_limits
 
@@ -63,13 +64,7 @@ def fit(people, design=None):
     return Regression.fit(x, outcome, prior, design).estimates([*range(1, x.shape[1])])[0]
 
 
-def cpu_seconds(work, repeats):
-    times = []
-    for _ in range(repeats):
-        start = time.process_time()
-        result = work()
-        times.append(time.process_time() - start)
-    return min(times), result
+cpu_seconds = partial(timed, clock=time.process_time)
 
 
 def in_r(people):

@@ -63,10 +63,11 @@ class Cox(Likelihood):
 
     def during(self, start: float, end: float = np.inf) -> Self:
         """The same rows, at risk only after `start` and up to `end`. Others add nothing to a fit."""
-        within = (self.time <= end) & ((self.time > start) | (start <= 0))
+        reached_start = (self.time > start) | (start <= 0)
+        within = reached_start & (self.time <= end)
         time = np.minimum(self.time, end)
         entry = np.minimum(np.maximum(self.entry, start), time)
-        followed = ((self.time > start) | (start <= 0)) & (self.entry <= end)
+        followed = reached_start & (self.entry <= end)
         return type(self)(time, np.where(within, self.status, CENSORED), entry, followed)
 
     def partial(self, linear: Floats, weight: Floats | float = 1.0) -> PartialLikelihood:

@@ -62,10 +62,6 @@ class IncidenceCurve:
     def risk_at(self, times: ArrayLike) -> Floats:
         return np.append(0.0, self.risk)[np.searchsorted(self.times, times, "right")]
 
-    def survival_at(self, times: ArrayLike, just_before: bool = False) -> Floats:
-        steps = np.searchsorted(self.times, times, "left" if just_before else "right")
-        return np.append(1.0, self.survival)[steps]
-
     def influence(self, time: float) -> Floats:
         """The derivative of the risk at `time` by each row's weight, as `Design.estimate` takes it.
 

@@ -14,6 +14,7 @@ from rheumrisk.evaluation.delong import placements
 from rheumrisk.evaluation.goodness_of_fit import cox_snell_r2
 from rheumrisk.evaluation.sample_size import required_sample
 from rheumrisk.outcomes.interface import RiskOutcome
+from rheumrisk.outcomes.separation import separates
 
 # With fewer cases or controls than this, a real predictor can separate them by chance.
 FEWEST_TO_BLAME_A_BINARY, FEWEST_TO_BLAME_ANOTHER = 3, 10
@@ -44,10 +45,7 @@ class BinaryOutcome(Bernoulli, RiskOutcome):
         fewest = FEWEST_TO_BLAME_A_BINARY if kind == "binary" else FEWEST_TO_BLAME_ANOTHER
         if self.effective_size < fewest:
             return False
-        if kind == "factor":
-            return bool(pd.Series(self.case, values.index).groupby(values).nunique().max() == 1)
-        ends = values.groupby(self.case).agg(["min", "max"])
-        return bool(ends["min"].max() > ends["max"].min())
+        return separates(values, kind, self.case)
 
     def frequency(self, design: Design) -> dict[str, float]:
         return design.proportion("prevalence", self.case)

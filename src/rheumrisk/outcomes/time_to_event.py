@@ -8,6 +8,7 @@ import pandas as pd
 from rheumrisk.arrays import Booleans, Integers
 from rheumrisk.estimation.cox import CENSORED, COMPETING, EVENT, Cox, with_causes_swapped
 from rheumrisk.outcomes.interface import Outcome
+from rheumrisk.outcomes.separation import separates
 
 # No column of a user's has a colon in the cohort, so none can take these names.
 STATUS, TIME, ENTRY = "outcome:status", "outcome:time", "outcome:entry"
@@ -60,14 +61,8 @@ class TimeToEvent(Cox, Outcome):
             time = pd.Series(self.time, values.index)
             if time.nunique() > 2 and abs(time.corr(values.astype(float), "spearman")) > 0.999:
                 return True
-        for ended in (self.happened, self.status != CENSORED):
-            if min(ended.sum(), (~ended).sum()) < FEWEST_TO_BLAME:
-                continue
-            if kind == "factor":
-                if pd.Series(ended, values.index).groupby(values).nunique().max() == 1:
-                    return True
-            else:
-                ends = values.groupby(ended).agg(["min", "max"])
-                if ends["min"].max() > ends["max"].min():
-                    return True
-        return False
+        return any(
+            separates(values, kind, ended)
+            for ended in (self.happened, self.status != CENSORED)
+            if min(ended.sum(), (~ended).sum()) >= FEWEST_TO_BLAME
+        )
